@@ -1,0 +1,5 @@
+import sys
+
+from yuu_shell.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The one table of commands, which keys, buttons and `yuu do` share."""

@@ -1,0 +1,1 @@
+"""The loopback dictation origin: audio in, words out. Runs as its own process."""

@@ -1,0 +1,1 @@
+"""Takes a thought from the microphone or the keyboard to a reply."""

@@ -1,0 +1,1 @@
+"""First-run downloads: the host's runtime and the models."""

@@ -1,0 +1,58 @@
+"""`config.toml`."""
+
+import locale
+import re
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from yuu_shell.problem import Problem
+
+
+class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class AgentSettings(_Table, frozen=True):
+    backend: Literal["local", "openai"] = "local"
+    model: str = ""
+    base_url: str = ""
+    api_key_env: str = ""
+
+    def __post_init__(self) -> None:
+        if self.backend == "openai" and not self.model:
+            raise ValueError('the "openai" backend needs a `model`')
+        if self.backend == "local" and self.base_url:
+            raise ValueError('`base_url` needs `backend = "openai"`')
+        if self.base_url and not re.match(r"https?://[^/\s]", self.base_url):
+            raise ValueError("`base_url` must be an address such as http://127.0.0.1:11434/v1")
+        if not re.fullmatch(r"([A-Za-z_]\w*)?", self.api_key_env):
+            raise ValueError("`api_key_env` takes the name of an environment variable, not the key")
+
+
+def _locale_language() -> str:
+    name = locale.getlocale()[0] or "C"
+    return "en" if name == "C" else name[:2].lower()
+
+
+class SpeechSettings(_Table, frozen=True):
+    model: str = ""
+    language: str = msgspec.field(default_factory=_locale_language)
+    vocabulary: tuple[str, ...] = ()
+
+
+class Settings(_Table, frozen=True):
+    agent: AgentSettings = AgentSettings()
+    speech: SpeechSettings = SpeechSettings()
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
+    except FileNotFoundError:
+        return Settings()
+    except UnicodeDecodeError as error:
+        raise Problem(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except (msgspec.DecodeError, OSError) as error:
+        raise Problem(f"{path}: {error}. Correct the file and save it.") from error

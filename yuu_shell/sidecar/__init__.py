@@ -1,0 +1,1 @@
+"""Runs the agents, as its own process."""

@@ -1,0 +1,29 @@
+"""The one budget of threads: final decode first, then partials, generation and prefill."""
+
+import psutil
+
+# The model server yields to the recogniser and the window whenever they want a core.
+MODEL_NICENESS = 10
+# numpy's matrices are small here, and OpenBLAS's spinning workers would take the decoder's core.
+QUIET_BLAS = {"OPENBLAS_NUM_THREADS": "1"}
+
+
+def cores() -> int:
+    """The cores that this process may use. Beyond two, hyperthreads add nothing to matrix work."""
+    process = psutil.Process()
+    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
+    return min(allowed, max(2, psutil.cpu_count(logical=False) or allowed))
+
+
+def for_recogniser() -> int:
+    """For each of the two decodes that can run at once, a final and a partial."""
+    return max(1, min(4, cores() // 2))
+
+
+def for_generation() -> int:
+    """One core stays free: llama.cpp's threads spin on each other, and crawl when one of them is held up."""
+    return max(1, min(8, cores() - 1))
+
+
+def for_prefill() -> int:
+    return min(16, cores())

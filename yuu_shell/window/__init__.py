@@ -1,0 +1,1 @@
+"""Shows the canvas: its server, its pages and the host."""
