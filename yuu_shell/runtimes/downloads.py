@@ -1,0 +1,163 @@
+"""Downloads that are pinned, resume where they stopped, and happen once however many want them."""
+
+import hashlib
+import io
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from yuu_shell import folders
+from yuu_shell.problem import Problem
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+
+class Progress(msgspec.Struct, frozen=True, tag="progress"):
+    """A step of getting something ready. Its total, in bytes, is 0 when there is nothing to count."""
+
+    label: str
+    done: int = 0
+    total: int = 0
+
+
+Report = Callable[[Progress], None]
+
+
+class RemoteFile(msgspec.Struct, frozen=True):
+    """A small file that its address already pins needs no size or digest."""
+
+    url: str
+    size: int = 0
+    sha256: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.url.rpartition("/")[2]
+
+
+class HubModel(msgspec.Struct, frozen=True):
+    """One revision of a model on Hugging Face."""
+
+    repository: str
+    revision: str
+    weights: str
+    size: int
+    sha256: str
+    companions: tuple[str, ...] = ()
+
+    @property
+    def folder_name(self) -> str:
+        return f"{self.repository.replace('/', '--')}-{self.revision[:8]}"
+
+    def fetch(self, into: Path, label: str, report: Report) -> None:
+        from huggingface_hub import hf_hub_url
+
+        def address(name: str) -> str:
+            return hf_hub_url(self.repository, name, revision=self.revision)
+
+        weights = RemoteFile(address(self.weights), self.size, self.sha256)
+        fetch([*(RemoteFile(address(name)) for name in self.companions), weights], into, label, report)
+
+
+def installed(name: str) -> Path | None:
+    folder = folders.downloads() / name
+    return folder if (folder / ".complete").exists() else None
+
+
+def install_once(name: str, label: str, report: Report, build: Callable[[Path, Path], None]) -> Path:
+    """The folder `name`, which `build(scratch, folder)` fills unless that was done before.
+
+    The scratch folder outlives an interruption, so that downloads into it resume.
+    """
+    if found := installed(name):
+        return found
+    folder = folders.downloads() / name
+    scratch = folder.with_name(f"{name}.partial")
+    lock = FileLock(folder.with_name(f"{name}.lock"))
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            report(Progress(f"Waiting for another Yuu to download {label}"))
+            lock.acquire()
+        if not installed(name):
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            scratch.mkdir(exist_ok=True)
+            build(scratch, folder)
+            (folder / ".complete").touch()
+            shutil.rmtree(scratch)
+    except OSError as error:
+        raise Problem(
+            f"Could not store {label} in {folder.parent}: {error.strerror or error}. "
+            "Make sure that the folder is writable and has room, then try again."
+        ) from error
+    finally:
+        lock.release()
+    return folder
+
+
+class Meter:
+    """Reports bytes as they arrive, at a rate that a reader can follow."""
+
+    def __init__(self, label: str, total: int, report: Report) -> None:
+        self._label, self._total, self._report = f"Downloading {label}", total, report
+        self._shown = 0.0
+
+    def show(self, done: int) -> None:
+        if time.monotonic() - self._shown > 0.1:
+            self._shown = time.monotonic()
+            self._report(Progress(self._label, min(done, self._total), self._total))
+
+
+class _MeteredFile(io.FileIO):
+    def __init__(self, path: Path, meter: Meter) -> None:
+        super().__init__(path, "ab")
+        self._meter = meter
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        written = super().write(data)
+        self._meter.show(self.tell())
+        return written
+
+
+def fetch(files: Sequence[RemoteFile], into: Path, label: str, report: Report) -> None:
+    # hf_hub_download starts from nothing after an interruption; the function beneath it can resume.
+    import httpx2
+    from huggingface_hub import constants, logging
+    from huggingface_hub.file_download import http_get
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    disable_progress_bars()
+    logging.set_verbosity(logging.ERROR)
+    constants.DOWNLOAD_CHUNK_SIZE = 1 << 18
+    meter = Meter(label, sum(file.size for file in files), report)
+    meter.show(0)
+    for file in files:
+        path = into / file.name
+        if not file.size:
+            path.unlink(missing_ok=True)
+        with _MeteredFile(path, meter) as sink:
+            try:
+                http_get(file.url, sink, resume_size=sink.tell(), expected_size=file.size or None)
+            except httpx2.HTTPError as error:
+                response = getattr(error, "response", None)
+                raise unreachable(label, f"HTTP {response.status_code}" if response else error) from error
+        if file.sha256 and _digest(path) != file.sha256:
+            path.unlink()
+            raise Problem(f"The download of {label} arrived damaged and was discarded. Try again.")
+
+
+def unreachable(label: str, cause: object) -> Problem:
+    return Problem(f"Could not download {label} ({cause}). Check the network connection and try again.")
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
