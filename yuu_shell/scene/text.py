@@ -1,0 +1,76 @@
+"""Text that the hand and the voice write at the same time."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from typing import NamedTuple
+
+from yuu_shell.problem import Problem
+from yuu_shell.scene.changes import Splice
+from yuu_shell.scene.entities import Entity
+
+MAX_TEXT = 1_000_000
+
+
+class _Difference(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def _shared_start(a: str, b: str) -> int:
+    return bisect_left(range(len(a)), True, key=lambda length: not b.startswith(a[: length + 1]))
+
+
+def _difference(before: str, after: str) -> _Difference:
+    start = _shared_start(before, after)
+    tail = _shared_start(before[start:][::-1], after[start:][::-1])
+    return _Difference(start, len(before) - tail, after[start : len(after) - tail])
+
+
+def merge(base: str, ours: str, theirs: str) -> str:
+    """Both edits of `base`. What either removed is gone, and what either wrote is there."""
+    if base == theirs:
+        return ours
+    first, second = sorted((_difference(base, theirs), _difference(base, ours)), key=lambda d: d.start)
+    between = base[first.end : second.start]
+    return base[: first.start] + first.text + between + second.text + base[max(first.end, second.end) :]
+
+
+def rewrite(entity: Entity, text: str) -> Splice:
+    return Splice(entity.id, *_difference(entity.text, text))
+
+
+def as_text(text: str) -> str:
+    """As an editor would hold it."""
+    if len(text) > MAX_TEXT:
+        raise Problem(f"That text has {len(text):,} characters, and the limit is {MAX_TEXT:,}. Split it up.")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def join(left: str, right: str) -> str:
+    """With a space between, unless one is there, punctuation follows, or the script has none."""
+    if not left or not right or left[-1].isspace() or right[0].isspace() or right[0] in ".,;:!?)":
+        return left + right
+    unspaced = all(unicodedata.east_asian_width(c) in "WF" and not "가" <= c <= "힣" for c in left[-1] + right[0])
+    return left + ("" if unspaced else " ") + right
+
+
+def dictate(text: str, words: str, from_end: int) -> str:
+    """The words, put in at a caret that is `from_end` characters before the end."""
+    caret = max(0, len(text) - from_end)
+    return join(join(text[:caret], words), text[caret:])
+
+
+def shorten(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    cut = text[: length - 1]
+    whole_words = cut.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > length // 2 else cut).rstrip(" ,.;:") + "…"
+
+
+def headline(text: str) -> str:
+    """The first line, without its Markdown marks, short enough for a title."""
+    line = text.lstrip()[:200].partition("\n")[0]
+    return shorten(re.sub(r"^[#>*+-]+\s+|\*\*|`", "", line).strip(), 60)
