@@ -1,0 +1,61 @@
+"""The bytes of a checkpoint and of a journal."""
+
+import re
+import zlib
+
+import msgspec
+
+from yuu_shell.scene.changes import Change
+from yuu_shell.scene.scene import Contents
+
+VERSION = 1
+JOURNAL_HEADER = b"yuu journal %d\n" % VERSION
+_CHECKPOINT_HEADER = b"yuu workspace %d\n" % VERSION
+_change_decoder = msgspec.json.Decoder(Change)
+
+
+class Damaged(Exception):
+    pass
+
+
+class TooNew(Exception):
+    pass
+
+
+class Checkpoint(msgspec.Struct, frozen=True):
+    number: int
+    """The first journal whose changes are not in it."""
+    contents: Contents
+
+
+def encode_checkpoint(checkpoint: Checkpoint) -> bytes:
+    return _CHECKPOINT_HEADER + zlib.compress(msgspec.msgpack.encode(checkpoint), 1)
+
+
+def decode_checkpoint(data: bytes) -> Checkpoint:
+    try:
+        return msgspec.msgpack.decode(zlib.decompress(_body(data)), type=Checkpoint)
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise Damaged from error
+
+
+def encode_change(change: Change) -> bytes:
+    return msgspec.json.encode(change) + b"\n"
+
+
+def decode_journal(data: bytes) -> list[Change | None]:
+    """None stands for a damaged line. A last line without its end was never acknowledged, and is left out."""
+    changes: list[Change | None] = []
+    for line in _body(data).split(b"\n")[:-1]:
+        try:
+            changes.append(_change_decoder.decode(line))
+        except ValueError:
+            changes.append(None)
+    return changes
+
+
+def _body(data: bytes) -> bytes:
+    header = re.match(rb"yuu (?:workspace|journal) (\d{1,9})\n", data)
+    if header and int(header[1]) > VERSION:
+        raise TooNew
+    return data[header.end() :] if header else data
