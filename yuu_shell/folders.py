@@ -26,6 +26,7 @@ class Home:
         self.lock = state / "running.lock"
         self.address = state / "running.json"
         self.log = state / "yuu.log"
+        self.renderer = state / "gl-renderer.txt"
 
     @classmethod
     def find(cls) -> "Home":
@@ -33,8 +34,7 @@ class Home:
             folder = Path(chosen).expanduser().absolute()
             return cls(folder, folder)
         return cls(
-            platformdirs.user_config_path("yuu", appauthor=False),
-            platformdirs.user_data_path("yuu", appauthor=False),
+            platformdirs.user_config_path("yuu", appauthor=False), platformdirs.user_data_path("yuu", appauthor=False)
         )
 
     def create(self) -> None:

@@ -7,3 +7,6 @@ class Problem(Exception):
 
 class Misuse(Problem):
     """A command that does not exist, or arguments that it does not take."""
+
+
+NOT_RUNNING = "Yuu is not running. Start it with `yuu`."

@@ -1,7 +1,9 @@
 """`config.toml`."""
 
 import locale
+import os
 import re
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Literal
 
@@ -30,6 +32,18 @@ class AgentSettings(_Table, frozen=True):
         if not re.fullmatch(r"([A-Za-z_]\w*)?", self.api_key_env):
             raise ValueError("`api_key_env` takes the name of an environment variable, not the key")
 
+    @property
+    def endpoint(self) -> str:
+        return self.base_url or "https://api.openai.com/v1"
+
+    def key(self) -> str:
+        """OpenAI's usual variable goes to OpenAI alone, unless it is named."""
+        name = self.api_key_env or ("" if self.base_url else "OPENAI_API_KEY")
+        key = os.environ.get(name, "").strip()
+        if name and not key:
+            raise Problem(f"The variable {name} holds no key. Set it, and start Yuu again.")
+        return key
+
 
 def _locale_language() -> str:
     name = locale.getlocale()[0] or "C"
@@ -56,3 +70,14 @@ def read_settings(path: Path) -> Settings:
         raise Problem(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except (msgspec.DecodeError, OSError) as error:
         raise Problem(f"{path}: {error}. Correct the file and save it.") from error
+
+
+async def saves_of(path: Path) -> AsyncIterator[None]:
+    """Watches the folder, since an editor replaces the file and it may not be there yet."""
+    import watchfiles
+
+    def concerns(_: watchfiles.Change, changed: str) -> bool:
+        return Path(changed).name == path.name
+
+    async for _ in watchfiles.awatch(path.parent, watch_filter=concerns, recursive=False, step=100):
+        yield

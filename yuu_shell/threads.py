@@ -1,7 +1,5 @@
 """The one budget of threads: final decode first, then partials, generation and prefill."""
 
-import psutil
-
 # The model server yields to the recogniser and the window whenever they want a core.
 MODEL_NICENESS = 10
 # numpy's matrices are small here, and OpenBLAS's spinning workers would take the decoder's core.
@@ -10,6 +8,8 @@ QUIET_BLAS = {"OPENBLAS_NUM_THREADS": "1"}
 
 def cores() -> int:
     """The cores that this process may use. Beyond two, hyperthreads add nothing to matrix work."""
+    import psutil
+
     process = psutil.Process()
     allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
     return min(allowed, max(2, psutil.cpu_count(logical=False) or allowed))

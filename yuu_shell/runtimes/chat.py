@@ -97,6 +97,10 @@ class Choice(msgspec.Struct, frozen=True):
     better: ChatModel | None = None
     """The model that this one stands in for, because that one could not be downloaded."""
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} (stand-in for {self.better.name})" if self.better else self.name
+
 
 def fitting(memory_gib: float, cores: int) -> list[ChatModel]:
     return [model for model in RANKED if model.memory_gib <= memory_gib and model.cores <= cores]

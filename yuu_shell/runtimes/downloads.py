@@ -135,7 +135,7 @@ def fetch(files: Sequence[RemoteFile], into: Path, label: str, report: Report) -
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     disable_progress_bars()
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     constants.DOWNLOAD_CHUNK_SIZE = 1 << 18
     meter = Meter(label, sum(file.size for file in files), report)
     meter.show(0)

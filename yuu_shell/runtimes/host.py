@@ -9,15 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from yuu_shell.runtimes.downloads import (
-    Meter,
-    Progress,
-    RemoteFile,
-    Report,
-    fetch,
-    install_once,
-    unreachable,
-)
+from yuu_shell.runtimes.downloads import Meter, Progress, RemoteFile, Report, fetch, install_once, unreachable
 
 LOCK = Path(__file__).with_name("host.lock")
 FOLDER_NAME = f"host-{hashlib.sha256(LOCK.read_bytes()).hexdigest()[:8]}"
@@ -69,6 +61,7 @@ async def _install_conda(packages: list[RemoteFile], cache: Path, prefix: Path, 
         return rattler.RepoDataRecord(about, package.name, package.url, channel)
 
     try:
-        await rattler.install([record(p) for p in packages], prefix, cache_dir=cache, reporter=Reporter())
+        reporter = Reporter()  # type: ignore[abstract]  # Its other methods are optional.
+        await rattler.install([record(p) for p in packages], prefix, cache_dir=cache, reporter=reporter)
     except InstallerError as error:
         raise unreachable(_LABEL, str(error).splitlines()[0]) from error

@@ -64,7 +64,7 @@ def convert_whisper(source: Path, target: Path) -> None:
 
     ids = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
     timestamps = [f"<|{step * 0.02:.2f}|>" for step in range(config["vocab_size"] - len(ids))]
-    spec.register_vocabulary(sorted(ids, key=ids.get) + timestamps)
+    spec.register_vocabulary(sorted(ids, key=ids.__getitem__) + timestamps)
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())

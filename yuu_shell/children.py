@@ -1,0 +1,91 @@
+"""Child processes that speak JSON lines. Each exits when its input closes, so none outlives its parent."""
+
+import asyncio
+import logging
+import os
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import IO, Generic, TypeVar
+
+import msgspec
+
+from yuu_shell import threads
+
+Said = TypeVar("Said")
+
+_MAX_LINE = 64 << 20
+_GRACE = 3.0
+_STEADY = 30.0
+_log = logging.getLogger(__name__)
+
+
+def python_module(name: str) -> list[str]:
+    # -P keeps the files of the current folder from standing in for ours.
+    return [sys.executable, "-P", "-m", name]
+
+
+class Child(Generic[Said]):
+    def __init__(
+        self,
+        command: Sequence[str],
+        decoder: msgspec.json.Decoder[Said],
+        hear: Callable[[Said], None],
+        log: IO[bytes] | None = None,
+        environment: Mapping[str, str] = threads.QUIET_BLAS,
+    ) -> None:
+        self._command, self._decoder, self._hear = command, decoder, hear
+        self._log, self._environment = log, environment
+        self._process: asyncio.subprocess.Process | None = None
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def send(self, message: msgspec.Struct) -> None:
+        """Does nothing while the child is down: `started` is the place to tell it all that it needs."""
+        if self._process and self._process.stdin and not self._process.stdin.is_closing():
+            self._process.stdin.write(msgspec.json.encode(message) + b"\n")
+
+    async def keep_running(self, started: Callable[[], None], ended: Callable[[int], None]) -> None:
+        """Restarts it, ever more slowly. `ended` hears how many times in a row it has died young."""
+        deaths = 0
+        while True:
+            began = time.monotonic()
+            await self.run(started)
+            deaths = deaths + 1 if time.monotonic() - began < _STEADY else 1
+            ended(deaths)
+            await asyncio.sleep(min(_STEADY, 0.1 * 3 ** min(deaths - 1, 9)))
+
+    async def run(self, started: Callable[[], None]) -> None:
+        """Returns when the child ends. Cancelling this ends it."""
+        process = self._process = await asyncio.create_subprocess_exec(
+            *self._command,
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=self._log,
+            env={**os.environ, **self._environment},
+            limit=_MAX_LINE,
+            start_new_session=True,  # Ctrl+C is for the shell, which then ends its children in order.
+        )
+        assert process.stdin
+        assert process.stdout
+        try:
+            started()
+            while line := await process.stdout.readline():
+                try:
+                    self._hear(self._decoder.decode(line))
+                except Exception:
+                    _log.exception("A line from %s could not be used", self._command[-1])
+        except ValueError:
+            _log.error("%s wrote a line of more than %d bytes", self._command[-1], _MAX_LINE)
+        finally:
+            self._process = None
+            process.stdin.close()
+            try:
+                await asyncio.wait_for(process.communicate(), _GRACE)
+            except TimeoutError:
+                with suppress(ProcessLookupError):
+                    process.kill()
+                await process.wait()

@@ -1,0 +1,76 @@
+"""What both loopback servers share: who may ask, and what their pages may do."""
+
+import socket
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from aiohttp import web
+
+HOST = "127.0.0.1"
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+def guarded_application(max_request: int, microphone_path: str | None = None) -> web.Application:
+    """Only the page at `microphone_path` may have the microphone, and none may have the camera."""
+
+    async def restrict(request: web.Request, response: web.StreamResponse) -> None:
+        hears = request.path == microphone_path
+        # Chromium 66 does not count ws: as 'self', and has only the older of the two feature headers.
+        sockets = f"ws://{request.host}" if request.host in _own_hosts(request) else ""
+        response.headers.update(
+            {
+                "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+                f"img-src 'self'; connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; "
+                "frame-ancestors 'none'",
+                "Feature-Policy": "camera 'none'; microphone " + ("'self'" if hears else "'none'"),
+                "Permissions-Policy": "camera=(), microphone=" + ("(self)" if hears else "()"),
+                "Cross-Origin-Resource-Policy": "same-origin",
+                "X-Content-Type-Options": "nosniff",
+                "Referrer-Policy": "same-origin",
+            }
+        )
+        response.headers.setdefault("Cache-Control", "no-store")
+
+    application = web.Application(middlewares=[_own_origin_only], client_max_size=max_request)
+    application.on_response_prepare.append(restrict)
+    return application
+
+
+def page_routes(folder: Path) -> list[web.RouteDef]:
+    """Each file of a page under its own name, and `index.html` as `/`."""
+
+    def route(file: Path) -> web.RouteDef:
+        async def serve(_: web.Request) -> web.Response:
+            return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
+
+        return web.get("/" + file.relative_to(folder).as_posix().removesuffix("index.html"), serve)
+
+    return [route(file) for file in folder.rglob("*") if file.suffix in _TYPES]
+
+
+async def serve(application: web.Application, preferred_port: int = 0) -> tuple[web.AppRunner, int]:
+    """On another free port if the preferred one is taken."""
+    try:
+        listener = socket.create_server((HOST, preferred_port))
+    except OSError:
+        listener = socket.create_server((HOST, 0))
+    runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.2, handler_cancellation=True)
+    await runner.setup()
+    await web.SockSite(runner, listener).start()
+    return runner, listener.getsockname()[1]
+
+
+def _own_hosts(request: web.Request) -> tuple[str, str]:
+    port = request.get_extra_info("sockname", (HOST, 0))[1]
+    return f"{HOST}:{port}", f"localhost:{port}"
+
+
+@web.middleware
+async def _own_origin_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A foreign Host is DNS rebinding; a foreign Origin is another site's page."""
+    own = f"http://{request.host}"
+    if request.host not in _own_hosts(request) or request.headers.get("Origin", own) != own:
+        raise web.HTTPForbidden(text="Yuu answers only its own pages, at its own address.")
+    return await handler(request)

@@ -1,0 +1,49 @@
+"""A child process's end of the pipe to its parent."""
+
+import asyncio
+import os
+import queue
+import sys
+import threading
+import traceback
+from collections.abc import Coroutine
+from typing import Generic, TypeVar
+
+import msgspec
+
+Told = TypeVar("Told")
+
+
+class Parent(Generic[Told]):
+    """Make it before any slow import: from then on, the process exits as soon as its parent is gone."""
+
+    def __init__(self, decoder: msgspec.json.Decoder[Told]) -> None:
+        self._decoder = decoder
+        self._told: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._writing = threading.Lock()
+        # Whatever a library prints goes to the log, and not between our lines.
+        self._out = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def say(self, message: msgspec.Struct) -> None:
+        """From any thread."""
+        with self._writing:
+            self._out.write(msgspec.json.encode(message) + b"\n")
+            self._out.flush()
+
+    def run(self, main: Coroutine[None, None, None]) -> None:
+        """An error ends the process at once, whatever its threads are waiting for."""
+        try:
+            asyncio.new_event_loop().run_until_complete(main)
+        except BaseException:
+            traceback.print_exc()
+        os._exit(1)
+
+    async def next(self) -> Told:
+        return self._decoder.decode(await asyncio.to_thread(self._told.get))
+
+    def _read(self) -> None:
+        for line in sys.stdin.buffer:
+            self._told.put(line)
+        os._exit(0)
