@@ -1,0 +1,20 @@
+"""The ring of recent events, for `yuu events`."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+
+Event = dict[str, object]
+RING = 512
+
+
+class Events:
+    def __init__(self) -> None:
+        self.ring: deque[Event] = deque(maxlen=RING)
+        self.listeners: list[Callable[[Event], None]] = []
+
+    def record(self, type: str, /, **details: object) -> None:
+        event = {"time": time.time(), "type": type, **details}
+        self.ring.append(event)
+        for listener in self.listeners:
+            listener(event)

@@ -1,0 +1,87 @@
+"""The shell's end of dictation: what the user wants, what the page reports, and the words that come."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import msgspec
+
+from yuu_shell.dictation.messages import Commit, Committed, Control, Final, Heard, Level, Listen, Partial, Status
+from yuu_shell.orchestrator.events import Events
+
+State = Literal["off", "starting", "listening", "failed"]
+
+
+class Microphone:
+    def __init__(self, tell: Callable[[Control], None], events: Events, changed: Callable[[], None]) -> None:
+        self._tell, self._events, self._changed = tell, events, changed
+        self.on_words: Callable[[str], None] = lambda _: None
+        self.wanted = False
+        self.page = Status("starting")
+        self.model_error = ""
+        self.partial, self.level = "", 0.0
+        self._commits: dict[int, Callable[[], None]] = {}
+        self._count = 0
+
+    @property
+    def state(self) -> State:
+        if not self.wanted:
+            return "off"
+        if self.problem:
+            return "failed"
+        return "listening" if self.page.state == "listening" else "starting"
+
+    @property
+    def problem(self) -> str:
+        return self.page.text if self.page.state == "failed" else self.model_error
+
+    def listen(self, on: bool) -> None:
+        """Always says which, so that any run of toggles ends as the screen shows it."""
+        if not on:
+            self.settle(lambda: None)
+        self.wanted, self.level = on, 0
+        self._tell(Listen(on))
+        self._changed()
+
+    def settle(self, then: Callable[[], None]) -> None:
+        """Calls back once every word spoken so far has come, which may be at once."""
+        if self.page.state in ("off", "listening") and (self.wanted or self._commits) and not self.model_error:
+            self._count += 1
+            self._commits[self._count] = then
+            self._events.record("dictation.commit", number=self._count)
+            self._tell(Commit(self._count))
+        else:
+            then()
+
+    def hear(self, heard: Heard, transport: str = "") -> None:
+        """With no transport, it is the shell's own word on a page that cannot speak."""
+        if not isinstance(heard, Level):
+            details = msgspec.structs.asdict(heard) | ({"transport": transport} if transport else {})
+            if isinstance(heard, Status):
+                details["text"] = heard.text or heard.state
+            self._events.record(f"dictation.{type(heard).__name__.lower()}", **details)
+        match heard:
+            case Level(level):
+                self.level = level if self.wanted else 0
+            case Partial(text):
+                self.partial = text
+            case Final(text):
+                self.partial = ""
+                self.on_words(text)
+            case Committed(number):
+                self._commits.pop(number, lambda: None)()
+            case Status(state):
+                connected = self.page.state in ("starting", "failed") and state == "off"
+                self.page = heard
+                if state in ("starting", "failed"):
+                    self.give_up()
+                elif connected and self.wanted:
+                    self._tell(Listen(True))
+        self._changed()
+
+    def give_up(self) -> None:
+        """No final will come. The partial is the best that is known of those words, so it stays, as text."""
+        words, self.partial, self.level = self.partial, "", 0
+        self.on_words(words)
+        commits, self._commits = self._commits, {}
+        for then in commits.values():
+            then()

@@ -1,0 +1,123 @@
+"""From words to a sent thought: where speech lands, and what Enter does."""
+
+import time
+from dataclasses import dataclass
+
+from yuu_shell.orchestrator import context, routing
+from yuu_shell.orchestrator.agents import Agents
+from yuu_shell.orchestrator.events import Events
+from yuu_shell.orchestrator.microphone import Microphone
+from yuu_shell.orchestrator.routing import Candidate, Route
+from yuu_shell.orchestrator.turns import Turns
+from yuu_shell.scene.changes import Operation, Put, PutTurn
+from yuu_shell.scene.entities import Turn, new_id
+from yuu_shell.scene.placement import new_entity
+from yuu_shell.scene.scene import Scene
+from yuu_shell.scene.text import as_text, dictate, headline, merge, rewrite
+from yuu_shell.scene.view import View
+
+
+@dataclass(eq=False)
+class _Pending:
+    """A thought between Enter and the arrival of its last words."""
+
+    source: str
+    taken: str
+    """The source's text at Enter. It stays there, saved and on screen, until the thought is sent."""
+    thought: str
+    from_end: int
+    route: Route
+    context: str
+
+
+class Thoughts:
+    def __init__(
+        self, scene: Scene, view: View, microphone: Microphone, agents: Agents, turns: Turns, events: Events
+    ) -> None:
+        self._scene, self._view, self._microphone = scene, view, microphone
+        self._agents, self._turns, self._events = agents, turns, events
+        self._chosen: Route | None = None
+        self._pending: list[_Pending] = []
+        microphone.on_words = self._take_words
+        view.listeners.append(self._forget_choice_on_selecting)
+        self._selection = view.selection
+
+    def route(self, to: str | None = None) -> Route:
+        """Where Enter would send a thought now. Naming a conversation always wins."""
+        if to == "new":
+            return Route(None, "you asked for one")
+        if to:
+            return Route(self._scene.find(to, "conversation").id, "you named it")
+        return routing.route(self.candidates(), self._chosen)
+
+    def choose_next_route(self) -> None:
+        self._chosen = routing.next_route(self.candidates(), self.route())
+
+    def send_from(self, id: str) -> None:
+        """Sends a scratchpad's, reply box's or text area's text, with the words still on their way to it."""
+        source, caret = self._scene.find(id), self._view.caret
+        route = self.route(id if source.kind == "conversation" else None)
+        pending = _Pending(id, source.text, source.text, caret.from_end, route, self._describe(route, id))
+        self._chosen = None
+        if caret.id == id:
+            self._pending.append(pending)
+            self._microphone.settle(lambda: self._finish(pending))
+        else:
+            self._finish(pending)
+
+    def send(self, thought: str, route: Route) -> Turn:
+        return self._send(as_text(thought), route, self._describe(route), [])
+
+    def _take_words(self, words: str) -> None:
+        caret = self._view.caret
+        if self._pending:
+            first = self._pending[0]
+            first.thought = dictate(first.thought, words, first.from_end)
+        target = self._scene.entities.get(self._pending[0].source if self._pending else caret.id)
+        if target and words and (target.kind == "text" or not self._pending):
+            splice = rewrite(target, dictate(target.text, words, caret.from_end if caret.id == target.id else 0))
+            self._scene.change("speech", "undoable" if target.kind == "text" else "durable", [splice])
+
+    def _finish(self, pending: _Pending) -> None:
+        self._pending = [other for other in self._pending if other is not pending]
+        source = self._scene.entities.get(pending.source)
+        cleared: list[Operation] = []
+        for later in (other for other in self._pending if other.source == pending.source):
+            later.taken = later.thought = merge(pending.taken, "", later.taken)
+        if source and source.kind != "text":
+            cleared.append(rewrite(source, merge(pending.taken, "", source.text)))
+        if pending.thought.strip():
+            self._send(pending.thought, pending.route, pending.context, cleared)
+        else:
+            self._scene.change("user", "durable", cleared)
+
+    def _send(self, thought: str, route: Route, described: str, operations: list[Operation]) -> Turn:
+        """One change takes the thought from its source and puts it on its card, so no crash can lose it."""
+        card = self._scene.entities.get(route.conversation or "")
+        created = not card
+        if not card:
+            card = new_entity(self._scene, self._view, "conversation", title=headline(thought))
+            operations = [*operations, Put(card)]
+        turn = Turn(new_id(), card.id, time.time(), thought.strip(), described)
+        self._scene.change("user", "durable", [*operations, PutTurn(turn)])
+        if created:
+            self._view.reveal(card.box)
+            self._view.point([id for id in self._view.selection if id not in self._scene.turns])
+        details = {"route": "create" if created else "append", "reason": route.reason}
+        self._events.record("thought.sent", conversation=card.id, text=turn.thought[:2000], **details)
+        self._turns.start(turn)
+        return turn
+
+    def candidates(self) -> list[Candidate]:
+        cards = self._view.visible(self._scene.entities[id] for id in self._scene.turns)
+        selected = set(self._view.selection)
+        return [Candidate(c.id, c.id in selected, t.time) for c in cards if (t := self._scene.last_turn(c.id))]
+
+    def _describe(self, route: Route, source: str = "") -> str:
+        others = (e for e in self._scene.entities.values() if e.id not in (route.conversation, source))
+        budget = context.BUDGETS[self._agents.settings.backend]
+        return context.describe(self._scene, self._view.visible(others), self._view.selection, budget)
+
+    def _forget_choice_on_selecting(self) -> None:
+        if self._selection != self._view.selection:
+            self._selection, self._chosen = self._view.selection, None

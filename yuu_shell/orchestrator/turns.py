@@ -1,0 +1,89 @@
+"""Runs turns: a few at once, and those of one conversation in order."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from yuu_shell.orchestrator.agents import Agents
+from yuu_shell.problem import Problem
+from yuu_shell.scene.changes import Durability, PutTurn
+from yuu_shell.scene.entities import Turn, new_id
+from yuu_shell.scene.scene import Scene
+from yuu_shell.sidecar.messages import Answer, Ask, Done, Exchange, Failed, Started, Token
+
+SLOTS = 4
+
+
+class Turns:
+    def __init__(self, scene: Scene, agents: Agents, changed: Callable[[], None]) -> None:
+        self._scene, self._agents, self._changed = scene, agents, changed
+        self.active: dict[str, Turn] = {}
+        """The unfinished turns, oldest first."""
+        self._requests: dict[str, str] = {}
+        """By turn, for those that the sidecar has."""
+        for turns in scene.turns.values():
+            for turn in [turn for turn in turns.values() if turn.unfinished]:
+                self._put(turn, "durable", state="failed", reply="", error="Yuu closed before this was answered.")
+
+    def start(self, turn: Turn) -> None:
+        """The turn is in the scene already, waiting."""
+        self.active[turn.id] = turn
+        self._advance()
+
+    def stop(self, conversation: str | None) -> None:
+        """With None, in every conversation. What was written so far stays."""
+        for turn in [t for t in self.active.values() if conversation in (None, t.conversation)]:
+            self._withdraw(turn)
+            self._put(turn, "durable", state="stopped")
+        self._advance()
+
+    def retry(self, conversation: str, id: str | None) -> None:
+        """With None, the latest turn that failed or was stopped."""
+        turns = self._scene.turns_of(conversation).values()
+        open_ended = [t for t in turns if t.state in ("failed", "stopped") and id in (None, t.id)]
+        if not open_ended:
+            raise Problem("Nothing there has failed or been stopped, so there is nothing to retry.")
+        self.start(self._put(open_ended[-1], "durable", state="waiting", reply="", error=""))
+
+    def _advance(self) -> None:
+        for turn in list(self.active.values()):
+            busy = [self.active[id].conversation for id in self._requests]
+            if len(busy) < SLOTS and turn.conversation not in busy:
+                self._ask(turn)
+        self._changed()
+
+    def _ask(self, turn: Turn) -> None:
+        exchanges = []
+        for earlier in self._scene.turns_of(turn.conversation).values():
+            if earlier.id == turn.id:
+                break
+            if earlier.reply and earlier.state != "failed":
+                exchanges.append(Exchange(earlier.thought, earlier.context, earlier.reply))
+        exchanges.append(Exchange(turn.thought, turn.context))
+        request = self._requests[turn.id] = new_id()
+        ask = Ask(request, "canvas_orchestrator", turn.conversation, exchanges)
+        self._agents.ask(ask, lambda answer: self._hear(turn.id, answer))
+
+    def _hear(self, id: str, answer: Answer) -> None:
+        turn = self.active[id]
+        match answer:
+            case Started(model=model):
+                self.active[id] = self._put(turn, "transient", state="working", model=model)
+            case Token(text=text):
+                self.active[id] = self._put(turn, "transient", reply=turn.reply + text)
+            case Done() | Failed():
+                del self.active[id], self._requests[id]
+                error = answer.error if isinstance(answer, Failed) else ""
+                self._put(turn, "durable", state="failed" if error else "done", error=error)
+                self._advance()
+
+    def _put(self, turn: Turn, durability: Durability, **fields: Any) -> Turn:
+        turn = replace(turn, **fields)
+        self._scene.change("agent", durability, [PutTurn(turn)])
+        return turn
+
+    def _withdraw(self, turn: Turn) -> None:
+        del self.active[turn.id]
+        if request := self._requests.pop(turn.id, None):
+            self._agents.cancel(request)

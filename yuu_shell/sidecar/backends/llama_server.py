@@ -1,0 +1,50 @@
+"""llama.cpp's server, in a process of its own: it can crash, and it runs at a lower priority."""
+
+import os
+
+import msgspec
+
+from yuu_shell import threads
+from yuu_shell.parent import Parent
+
+SLOTS = 4
+WINDOW = 4096
+
+
+class Load(msgspec.Struct, frozen=True):
+    file: str
+    key: str
+
+
+class Listening(msgspec.Struct, frozen=True):
+    address: str
+
+
+async def main(sidecar: Parent[Load]) -> None:
+    os.nice(threads.MODEL_NICENESS)
+    import xllamacpp
+
+    load = await sidecar.next()
+    options = xllamacpp.CommonParams()
+    options.model.path = load.file
+    options.hostnames, options.port = ["127.0.0.1"], 0
+    # By default it answers any origin, with no key.
+    options.api_keys = [load.key]
+    options.ui = options.endpoint_slots = False
+    options.offline = options.use_jinja = True
+    options.enable_reasoning = 0
+    options.default_template_kwargs = {"enable_thinking": "false"}
+    # Each slot has its own window, because a shared one that runs out aborts every stream.
+    options.n_parallel, options.n_ctx, options.kv_unified = SLOTS, SLOTS * WINDOW, False
+    options.cache_ram_mib = 512
+    options.cpuparams.n_threads = threads.for_generation()
+    options.cpuparams_batch.n_threads = threads.for_prefill()
+    options.verbosity = 1
+    server = xllamacpp.Server(options)
+    sidecar.say(Listening(server.listening_address))
+    await sidecar.next()
+
+
+if __name__ == "__main__":
+    parent = Parent(msgspec.json.Decoder(Load))
+    parent.run(main(parent))
