@@ -1,0 +1,105 @@
+"""The cefpython3 host: a window for the canvas and a hidden browser for dictation.
+
+It runs on Python 3.7, and speaks the JSON lines of `yuu_shell/window/host.py` on its standard streams.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import sys
+import threading
+from typing import Any
+
+import x11
+from cefpython3 import cefpython as cef
+from handlers import Guard, Hidden, Window
+
+_out = os.fdopen(os.dup(1), "w")
+_writing = threading.Lock()
+
+
+def say(**message: str) -> None:
+    with _writing:
+        _out.write(json.dumps(message) + "\n")
+        _out.flush()
+
+
+def end() -> None:
+    """Takes Chromium's processes along. The shell started us as the leader of their group."""
+    os.killpg(0, signal.SIGKILL)
+
+
+def fail(*error: Any) -> None:
+    """cefpython3 would carry on after an error in a callback, and a browser whose guard has failed must not."""
+    sys.__excepthook__(*error)
+    end()
+
+
+class Host:
+    def __init__(self, width: int, height: int) -> None:
+        self._size = [width, height]
+        self._browsers: dict[str, Any] = {}
+        self._guards: dict[str, Guard] = {}
+
+    def obey(self, message: dict[str, str]) -> None:
+        page = message.get("page", "canvas")
+        if message["type"] == "load" and page not in self._browsers:
+            self._open(page, message["url"])
+        elif message["type"] == "load":
+            self._guards[page].url = message["url"]
+            self._browsers[page].LoadUrl(message["url"])
+        elif message["type"] == "execute" and page in self._browsers:
+            self._browsers[page].ExecuteJavascript(message["script"])
+        elif message["type"] == "raise" and page in self._browsers:
+            x11.activate(self._browsers[page].GetWindowHandle())
+
+    def _open(self, page: str, url: str) -> None:
+        place = cef.WindowInfo()
+        if page == "canvas":
+            place.SetAsChild(0, [0, 0, *self._size])
+        else:
+            place.SetAsOffscreen(0)
+        settings = {"plugins_disabled": True, "webgl_disabled": True, "windowless_frame_rate": 1}
+        browser = self._browsers[page] = cef.CreateBrowserSync(place, settings, url, "Yuu")
+        guard = self._guards[page] = Guard(page, url, say)
+        browser.SetClientHandler(guard)
+        if page == "canvas":
+            browser.SetClientHandler(Window(say))
+            x11.describe(browser.GetWindowHandle())
+        else:
+            browser.SetClientHandler(Hidden())
+            browser.WasHidden(True)
+
+
+def main() -> None:
+    os.dup2(2, 1)
+    sys.excepthook = fail
+    start = json.loads(sys.stdin.buffer.readline())
+    host, running = Host(start["width"], start["height"]), threading.Event()
+
+    def listen() -> None:
+        for line in sys.stdin.buffer:
+            running.wait()
+            cef.PostTask(cef.TID_UI, host.obey, json.loads(line))
+        end()
+
+    threading.Thread(target=listen, daemon=True).start()
+    settings = {
+        "windowless_rendering_enabled": True,
+        # Left unset, a DevTools port is open to every program on the machine.
+        "remote_debugging_port": -1,
+        "context_menu": {"enabled": False},
+        "downloads_enabled": False,
+        "log_file": os.devnull,
+        "log_severity": cef.LOGSEVERITY_ERROR,
+    }
+    cef.Initialize(settings, start["switches"])
+    running.set()
+    cef.MessageLoop()
+    end()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+import { button, icon, make, write } from "../dom.js";
+import { Card } from "./card.js";
+import { TurnRow } from "./turn.js";
+
+/** @import {Board, Shape} from "../board.js" */
+/** @import {Camera} from "../camera.js" */
+/** @import {Link} from "../link.js" */
+/** @import {Body, Live, TurnView} from "../messages.js" */
+
+const NEAR_THE_END = 24;
+
+export class ConversationCard extends Card {
+  /**
+   * @param {Shape} shape
+   * @param {Link} link
+   */
+  constructor(shape, link) {
+    super(shape, link, "Reply");
+    const { id } = shape;
+    this.title = Object.assign(make("h2", ""), { dir: "auto" });
+    this.model = make("span", "model");
+    this.earlier = button("Show earlier turns", () => link.send({ type: "earlier", id }), "Show earlier turns");
+    this.log = make("div", "log scrolls selectable", this.earlier);
+    this.log.setAttribute("role", "log");
+    this.stop = button("Stop", () => link.run("turn.stop", { id }), icon("square"), "Stop");
+    this.stop.hidden = true;
+    const send = button("Send the reply", () => link.run("entity.send", { id }), icon("arrow-up"));
+    send.classList.add("send");
+    this.element.append(
+      make("header", "", icon("message-circle"), make("div", "names", this.title, this.model), this.stop),
+      this.log,
+      make("footer", "", this.editor.element, send),
+    );
+    /** @type {Map<string, TurnRow>} */
+    this.rows = new Map();
+    /** How far from its end the log is kept as it changes; null while the user reads further up. */
+    this.fromEnd = /** @type {number | null} */ (0);
+    this.log.addEventListener("scroll", () => (this.fromEnd = this.below() < NEAR_THE_END ? 0 : null));
+    this.earlier.addEventListener("click", () => (this.fromEnd = this.below()));
+  }
+
+  /** @param {Camera} camera */
+  layOut(camera) {
+    super.layOut(camera);
+    write(this.title, this.shape.label);
+    this.keepPlace();
+  }
+
+  /** @param {Body} body */
+  fill(body) {
+    super.fill(body);
+    this.earlier.hidden = !body.earlier;
+    const had = this.rows;
+    const newest = body.turns[body.turns.length - 1];
+    if (!had.has(newest)) this.fromEnd = 0;
+    this.rows = new Map(body.turns.map((id) => [id, had.get(id) || new TurnRow(this.link)]));
+    for (const [id, row] of had) if (!this.rows.has(id)) row.element.remove();
+    /** @type {Element} */
+    let above = this.earlier;
+    for (const { element } of this.rows.values()) {
+      if (above.nextElementSibling !== element) above.after(element);
+      above = element;
+    }
+  }
+
+  /** @param {TurnView} turn */
+  showTurn(turn) {
+    const row = this.rows.get(turn.id);
+    if (!row) return;
+    row.show(turn);
+    const rows = [...this.rows.values()];
+    this.stop.hidden = !rows.some(({ unfinished }) => unfinished);
+    write(
+      this.model,
+      rows.reduce((model, row) => row.model || model, ""),
+    );
+    this.keepPlace();
+  }
+
+  /**
+   * @param {Live} live
+   * @param {Board} board
+   */
+  showLive(live, board) {
+    super.showLive(live, board);
+    const target = live.dictation === "listening" && live.destination.conversation === this.shape.id;
+    this.element.classList.toggle("target", target);
+  }
+
+  below() {
+    return this.log.scrollHeight - this.log.scrollTop - this.log.clientHeight;
+  }
+
+  keepPlace() {
+    const { log, fromEnd } = this;
+    if (fromEnd !== null) requestAnimationFrame(() => (log.scrollTop = log.scrollHeight - log.clientHeight - fromEnd));
+  }
+}

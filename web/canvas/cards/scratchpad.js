@@ -1,0 +1,80 @@
+import { button, icon, label, make, write } from "../dom.js";
+import { Card } from "./card.js";
+
+/** @import {Board, Shape} from "../board.js" */
+/** @import {Camera} from "../camera.js" */
+/** @import {Keys} from "../hands/keys.js" */
+/** @import {Link} from "../link.js" */
+/** @import {Live} from "../messages.js" */
+
+const BARS = [0.45, 0.8, 1, 0.7, 0.4];
+const STATES = { off: "Speak", starting: "Starting…", listening: "Listening", failed: "Not listening" };
+
+export class Scratchpad extends Card {
+  /**
+   * @param {Shape} shape
+   * @param {Link} link
+   * @param {Keys} keys
+   */
+  constructor(shape, link, keys) {
+    super(shape, link, "Speak or type a thought");
+    this.keys = keys;
+    this.element.removeAttribute("tabindex");
+    this.state = make("span", "");
+    this.bars = BARS.map(() => make("i", ""));
+    this.microphone = button(
+      "",
+      () => link.run("dictation.toggle"),
+      icon("mic"),
+      this.state,
+      make("span", "meter", ...this.bars),
+    );
+    this.destination = make("span", "name");
+    this.route = button("", () => link.run("route.next"), icon("corner-down-right"), this.destination);
+    this.route.className = "route";
+    this.problem = make("p", "problem");
+    this.problem.setAttribute("role", "alert");
+    const send = button(keys.describe("Send", "scratchpad.send"), () => link.run("scratchpad.send"), icon("arrow-up"));
+    send.className = "send";
+    this.element.append(this.editor.element, this.problem, make("footer", "", this.microphone, this.route, send));
+    this.editor.box.addEventListener("keydown", (event) => {
+      if (keys.name(event) !== "tab" || !this.hasChoice) return;
+      event.preventDefault();
+      link.run("route.next");
+    });
+    this.hasChoice = false;
+  }
+
+  /**
+   * It grows with its text, away from the nearer edge of the window.
+   * @param {Camera} camera
+   */
+  layOut(camera) {
+    const { x, y, width, height } = this.shape;
+    const edge = y + height / 2 > camera.height / 2 ? `bottom:${camera.height - y - height}` : `top:${y}`;
+    this.element.style.cssText = `left:${Math.round(x)}px;${edge}px;width:${width}px;min-height:${height}px`;
+  }
+
+  /**
+   * @param {Live} live
+   * @param {Board} board
+   */
+  showLive(live, board) {
+    super.showLive(live, board);
+    const on = live.dictation !== "off";
+    this.element.dataset.dictation = live.dictation;
+    this.microphone.setAttribute("aria-pressed", String(on));
+    label(this.microphone, this.keys.describe(on ? "Stop dictation" : "Start dictation", "dictation.toggle"));
+    write(this.state, STATES[live.dictation]);
+    write(this.problem, live.problem);
+    this.bars.forEach((bar, i) => (bar.style.transform = `scaleY(${0.2 + 0.8 * BARS[i] * live.level})`));
+    const { conversation, reason, choices } = live.destination;
+    const card = conversation && board.shapes.get(conversation);
+    this.hasChoice = choices > 0;
+    write(this.destination, card ? card.label : "New conversation");
+    label(
+      this.route,
+      `Enter ${card ? `continues “${card.label}”` : "starts a new conversation"}: ${reason}. Tab changes it.`,
+    );
+  }
+}

@@ -1,0 +1,54 @@
+import { button, byId, icon, make, write } from "../dom.js";
+
+/** @import {Link} from "../link.js" */
+/** @import {Notice} from "../messages.js" */
+
+const ICONS = { progress: "loader-circle", offer: "info", error: "circle-alert" };
+const FLASH_FOR = 8000;
+
+export class NoticeList {
+  /** @param {Link} link */
+  constructor(link) {
+    this.link = link;
+    /** @type {Map<string, HTMLElement>} */
+    this.rows = new Map();
+  }
+
+  /** @param {Notice[]} notices */
+  show(notices) {
+    const had = this.rows;
+    this.rows = new Map();
+    for (const notice of notices) {
+      const key = `${notice.topic} ${notice.text}`;
+      const row = had.get(key) || this.add(notice, () => this.link.run("notice.dismiss", { topic: notice.topic }));
+      this.rows.set(key, row);
+      had.delete(key);
+      const bar = row.querySelector("progress");
+      if (bar) bar.value = notice.done / notice.total;
+      const amount = row.querySelector(".amount");
+      if (amount) write(amount, `${Math.round(notice.done / 1e6)} of ${Math.round(notice.total / 1e6)} MB`);
+    }
+    for (const row of had.values()) row.remove();
+  }
+
+  /** @param {string} text Why what the user just did was refused. */
+  flash(text) {
+    const row = this.add({ kind: "error", text, total: 0, action: "", command: "" }, () => row.remove());
+    setTimeout(() => row.remove(), FLASH_FOR);
+  }
+
+  /**
+   * @param {Omit<Notice, "topic" | "done">} notice
+   * @param {() => unknown} dismiss
+   * @returns {HTMLElement}
+   */
+  add({ kind, text, total, action, command }, dismiss) {
+    const body = make("div", "says", make("p", "", text));
+    if (total) body.append(make("progress", ""), make("span", "amount"));
+    if (action) body.append(button(action, () => this.link.run(command), action));
+    const row = make("div", `panel notice ${kind}`, icon(ICONS[kind]), body);
+    if (kind !== "progress") row.append(button("Dismiss", dismiss, icon("x")));
+    byId("notices").append(row);
+    return row;
+  }
+}

@@ -1,0 +1,53 @@
+// The page's connection to the shell.
+
+/** @import {FromPage, Result, Update} from "./messages.js" */
+
+export class Link {
+  /**
+   * @param {(update: Update) => void} onUpdate
+   * @param {(error: string) => void} onError
+   * @param {() => void} onClose
+   */
+  constructor(onUpdate, onError, onClose) {
+    this.sent = 0;
+    this.seen = 0;
+    /** Runs before each command, so that the command acts on what the user sees. */
+    this.beforeRun = () => {};
+    /** @type {Map<number, (result: Result) => void>} */
+    this.waiting = new Map();
+    this.socket = new WebSocket(`ws://${location.host}/link`, location.hash.replace(/\W/g, "") || "none");
+    this.socket.onclose = onClose;
+    this.socket.onmessage = (event) => {
+      const update = /** @type {Update} */ (JSON.parse(event.data));
+      this.seen = update.seen;
+      onUpdate(update);
+      for (const result of update.results || []) {
+        const resolve = this.waiting.get(result.number);
+        this.waiting.delete(result.number);
+        if (result.error) onError(result.error);
+        if (resolve) resolve(result);
+      }
+    };
+  }
+
+  /**
+   * @param {FromPage} message
+   * @returns {number} Once `seen` reaches this, the shell has taken the message into account.
+   */
+  send(message) {
+    if (this.socket.readyState !== WebSocket.OPEN) return this.sent;
+    this.socket.send(JSON.stringify(message));
+    return ++this.sent;
+  }
+
+  /**
+   * @param {string} command
+   * @param {Record<string, unknown>} given
+   * @returns {Promise<Result>}
+   */
+  run(command, given = {}) {
+    this.beforeRun();
+    const number = this.send({ type: "run", command, arguments: given });
+    return new Promise((resolve) => this.waiting.set(number, resolve));
+  }
+}

@@ -1,0 +1,37 @@
+"""Commands about Yuu itself: its models, its notices and its end."""
+
+from collections.abc import Callable
+
+from yuu_shell.commands.table import Commands
+from yuu_shell.notices import Notices, Topic
+from yuu_shell.orchestrator.agents import Agents
+from yuu_shell.orchestrator.hearing import Hearing
+
+
+def add_upkeep_commands(
+    commands: Commands, agents: Agents, hearing: Hearing, notices: Notices, end: Callable[[], None]
+) -> None:
+    @commands.add("model.upgrade", needs_app=True)
+    def upgrade() -> None:
+        """Tries again to download the local model that a lesser one stands in for."""
+        agents.upgrade()
+
+    @commands.add("model.reload", needs_app=True)
+    def reload_model() -> None:
+        """Tries again to get the chat model ready."""
+        agents.configure(agents.settings)
+
+    @commands.add("speech.reload", needs_app=True)
+    def reload_speech() -> None:
+        """Tries again to get the speech model ready."""
+        hearing.configure(hearing.settings)
+
+    @commands.add("notice.dismiss", needs_app=True)
+    def dismiss(topic: Topic) -> None:
+        """Hides a notice."""
+        notices.clear(topic)
+
+    @commands.add("quit", needs_app=True)
+    def quit_yuu() -> None:
+        """Saves and exits."""
+        end()

@@ -1,0 +1,119 @@
+"""The window: fetches and runs the host, and carries dictation down to its hidden page and back."""
+
+import asyncio
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from yuu_shell.background import in_background
+from yuu_shell.children import Child
+from yuu_shell.dictation.messages import Control, Heard, Status
+from yuu_shell.dictation.titles import TitleReader
+from yuu_shell.notices import Notices
+from yuu_shell.orchestrator.events import Events
+from yuu_shell.problem import Problem
+from yuu_shell.runtimes.downloads import Progress
+from yuu_shell.runtimes.host import host_runtime
+from yuu_shell.scene.scene import Scene
+from yuu_shell.store.private import write_private
+from yuu_shell.window import gl_probe, host
+
+_heard = msgspec.json.Decoder(Heard)
+_ATTEMPTS = 4
+
+
+class Desktop:
+    def __init__(self, scene: Scene, notices: Notices, events: Events, renderer_file: Path, log: IO[bytes]) -> None:
+        self._scene, self._notices, self._events = scene, notices, events
+        self._renderer_file, self._log = renderer_file, log
+        self.on_heard: Callable[[Heard, str], None] = lambda *_: None
+        self.on_closed: Callable[[], None] = lambda: None
+        self._host: Child[host.HostSaid] | None = None
+        self._addresses: dict[host.PageName, str] = {}
+        self._titles = TitleReader()
+        self._gpu = False
+        self._shown = asyncio.Event()
+
+    @property
+    def pid(self) -> int | None:
+        return self._host.pid if self._host else None
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def report(step: Progress) -> None:
+            loop.call_soon_threadsafe(self._notices.progress, "window", step)
+
+        runtime = await in_background(lambda: host_runtime(report))
+        self._notices.clear("window")
+        # The window does not wait for the probe if it has an earlier answer. A new one is for the next start.
+        remembered = self._renderer_file.exists()
+        renderer = self._renderer_file.read_text(errors="replace") if remembered else await self._probe()
+        self._gpu = gl_probe.is_hardware(renderer)
+        self._host = host.host_process(runtime, self._hear, self._log)
+        probing = asyncio.create_task(self._probe_later()) if remembered else None
+        try:
+            await self._host.keep_running(self._started, self._ended)
+        finally:
+            if probing:
+                probing.cancel()
+
+    def load(self, page: host.PageName, url: str) -> None:
+        self._addresses[page] = url
+        self.send(host.Load(page, url))
+
+    def tell(self, control: Control) -> None:
+        self.send(host.Execute("dictation", f"window.yuu && yuu.obey({msgspec.json.encode(control).decode()})"))
+
+    def send(self, message: msgspec.Struct) -> None:
+        if self._host:
+            self._host.send(message)
+
+    async def _probe(self) -> str:
+        renderer = await gl_probe.read_renderer()
+        with suppress(OSError):
+            write_private(self._renderer_file, renderer.encode())
+        return renderer
+
+    async def _probe_later(self) -> None:
+        await self._shown.wait()
+        await self._probe()
+
+    def _started(self) -> None:
+        self._events.record("window.start", gpu=self._gpu)
+        self.send(host.start_message(self._gpu, self._scene.camera.width, self._scene.camera.height))
+        for page, url in self._addresses.items():
+            self.load(page, url)
+
+    def _ended(self, deaths: int) -> None:
+        self.on_heard(Status("starting"), "")
+        self._gpu = self._gpu and deaths < 2
+        if deaths >= _ATTEMPTS and not self._shown.is_set():
+            raise Problem(
+                "The window could not open. `yuu doctor` checks the display, yuu.log has the details, "
+                "and `yuu --headless` runs without a window."
+            )
+        self._shown.clear()
+
+    def _hear(self, said: host.HostSaid) -> None:
+        match said:
+            case host.Title("dictation", title):
+                if message := self._titles.read(title):
+                    self._shown.set()
+                    self.on_heard(_heard.decode(message), "title")
+            case host.Link(url):
+                self._events.record("window.link", url=url)
+                threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            case host.Refused(page, what):
+                self._events.record("window.refused", page=page, what=what)
+            case host.Crashed(page):
+                self._events.record("window.crash", page=page)
+                if page == "dictation":
+                    self.on_heard(Status("starting"), "")
+            case host.Closed():
+                self.on_closed()

@@ -1,0 +1,105 @@
+"""The canvas's loopback server: the page for anyone, the user's data for whoever has this run's secret."""
+
+import asyncio
+import functools
+import secrets
+import zipfile
+from collections.abc import AsyncIterator, Callable
+from importlib import resources
+
+import msgspec
+from aiohttp import WSMsgType, web
+
+from yuu_shell import folders, loopback
+from yuu_shell.window.messages import FromPage
+from yuu_shell.window.page import Canvas, Page
+
+_MAX_MESSAGE = 32 << 20
+_FRAME = 1 / 120
+_from_page = msgspec.json.Decoder(FromPage)
+
+Answer = Callable[[bytes], AsyncIterator[object]]
+
+
+class CanvasServer:
+    def __init__(self, canvas: Canvas, answer: Answer, changed: Callable[[], None]) -> None:
+        self._canvas, self._answer, self._changed = canvas, answer, changed
+        self.secret = secrets.token_hex(24)
+        self.port = 0
+        self.pages: list[Page] = []
+
+    @property
+    def url(self) -> str:
+        """A browser keeps the fragment to itself."""
+        return f"http://{loopback.HOST}:{self.port}/#{self.secret}"
+
+    async def start(self) -> web.AppRunner:
+        application = loopback.guarded_application(_MAX_MESSAGE)
+        application.add_routes(loopback.page_routes(folders.WEB / "canvas"))
+        application.add_routes(
+            [web.get("/icons/{name}", _icon), web.get("/link", self._link), web.post("/api", self._api)]
+        )
+        runner, self.port = await loopback.serve(application)
+        return runner
+
+    def _admit(self, offered: str) -> None:
+        if not secrets.compare_digest(offered.encode(errors="replace"), self.secret.encode()):
+            raise web.HTTPUnauthorized(text="That is not this run's secret. `yuu status` prints the address.")
+
+    async def _api(self, request: web.Request) -> web.StreamResponse:
+        self._admit(request.headers.get("Authorization", "").removeprefix("Bearer "))
+        body = await request.read()
+        response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
+        await response.prepare(request)
+        async for line in self._answer(body):
+            await response.write(msgspec.json.encode(line) + b"\n")
+        return response
+
+    async def _link(self, request: web.Request) -> web.StreamResponse:
+        # The one header that a page can set on a WebSocket.
+        self._admit(request.headers.get("Sec-WebSocket-Protocol", ""))
+        socket = web.WebSocketResponse(protocols=[self.secret], max_msg_size=_MAX_MESSAGE, compress=False)
+        await socket.prepare(request)
+        page = Page(self._canvas)
+        self.pages.append(page)
+        updating = asyncio.create_task(_send_updates(page, socket))
+        try:
+            async for message in socket:
+                if message.type is WSMsgType.TEXT:
+                    page.obey(_from_page.decode(message.data))
+                    self._changed()
+        except msgspec.DecodeError as error:
+            await socket.close(code=1007, message=str(error).encode("ascii", "replace")[:120])
+        finally:
+            updating.cancel()
+            self.pages.remove(page)
+            page.close()
+        return socket
+
+
+async def _send_updates(page: Page, socket: web.WebSocketResponse) -> None:
+    clock = asyncio.get_running_loop().time
+    while await page.stale.wait() and not socket.closed:
+        started = clock()
+        update = msgspec.json.encode(page.update())
+        cost = clock() - started
+        try:
+            await socket.send_frame(update, WSMsgType.TEXT)
+        except ConnectionError:
+            return
+        # However long a reply has grown, drawing it never takes more than half the shell's time.
+        await asyncio.sleep(max(_FRAME, min(cost, 0.1)))
+
+
+@functools.cache
+def _icons() -> zipfile.ZipFile:
+    return zipfile.ZipFile(str(resources.files("lucide") / "lucide.zip"))
+
+
+async def _icon(request: web.Request) -> web.Response:
+    try:
+        drawing = _icons().read(request.match_info["name"])
+    except KeyError as error:
+        raise web.HTTPNotFound from error
+    drawing = drawing.replace(b"<svg", b'<svg xmlns="http://www.w3.org/2000/svg"', b"xmlns" not in drawing)
+    return web.Response(body=drawing, content_type="image/svg+xml", headers={"Cache-Control": "max-age=86400"})
