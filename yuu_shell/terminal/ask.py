@@ -1,0 +1,54 @@
+"""`yuu ask`."""
+
+import sys
+from argparse import Namespace
+
+from yuu_shell.problem import Misuse, Problem
+from yuu_shell.terminal.instance import Line, request
+from yuu_shell.terminal.printing import Steps, show, show_json, tell
+
+
+def ask(options: Namespace) -> None:
+    body = {"type": "ask", "text": _thought(options), "to": options.to, "dry_run": options.dry_run}
+    steps, wrote = Steps(), False
+
+    def hear(line: Line) -> None:
+        nonlocal wrote
+        notice = line.get("notice")
+        if notice and notice["kind"] == "progress":
+            steps.show(notice["text"], notice["done"], notice["total"])
+        else:
+            steps.end()
+        if "text" in line and not options.json:
+            show(line["text"], end="")
+            wrote = True
+
+    try:
+        result = request(body, hear, start="scene only" if options.dry_run else "one reply")
+    finally:
+        steps.end()
+        if wrote:
+            show("")
+    if options.json:
+        show_json(result)
+    elif options.dry_run:
+        where = f"continue {result['conversation']}" if result["conversation"] else "start a new conversation"
+        show(f"This would {where}: {result['reason']}.")
+    else:
+        verb = "new" if result["route"] == "create" else "continued"
+        tell(f"[{verb} conversation {result['conversation']} · {result['model']}]")
+
+
+def _thought(options: Namespace) -> str:
+    if bool(options.text) == bool(options.audio):
+        raise Misuse('Give the thought either as text or as a recording: yuu ask "..." or yuu ask --audio FILE')
+    if options.text == ["-"]:
+        return sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    if options.text:
+        return " ".join(options.text)
+    from yuu_shell.terminal.transcribe import file_transcriber
+
+    if not (heard := file_transcriber()(options.audio)):
+        raise Problem(f"No speech was heard in {options.audio}, so nothing was sent.")
+    tell(f"Heard: {heard}")
+    return heard

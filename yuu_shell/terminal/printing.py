@@ -1,0 +1,56 @@
+"""Results go to stdout and all else to stderr. No text from a user or a model can steer the terminal."""
+
+import json
+import re
+import sys
+from typing import TYPE_CHECKING, NoReturn
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+    from yuu_shell.runtimes.downloads import Progress
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def show(text: str, end: str = "\n") -> None:
+    print(_CONTROLS.sub("\ufffd", text.replace("\r", "")), end=end, flush=True)
+
+
+def show_json(value: object) -> None:
+    text = json.dumps(value, ensure_ascii=False)
+    print(_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text), flush=True)
+
+
+def tell(text: str) -> None:
+    print(_CONTROLS.sub("\ufffd", text), file=sys.stderr, flush=True)
+
+
+class Steps:
+    """One line for each step of getting ready, with a bar if it can be counted."""
+
+    def __init__(self) -> None:
+        self._label = ""
+        self._bar: tqdm[NoReturn] | None = None
+
+    def report(self, step: "Progress") -> None:
+        self.show(step.label, step.done, step.total)
+
+    def show(self, label: str, done: int = 0, total: int = 0) -> None:
+        if label != self._label:
+            self.end()
+            self._label = label
+            if total:
+                from tqdm import tqdm
+
+                pace = 0.1 if sys.stderr.isatty() else 10
+                self._bar = tqdm(None, label, total, leave=False, mininterval=pace, unit="B", unit_scale=True)
+            else:
+                tell(label)
+        if self._bar is not None:
+            self._bar.update(done - self._bar.n)
+
+    def end(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        self._label, self._bar = "", None
