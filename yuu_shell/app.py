@@ -82,6 +82,7 @@ class App:
         try:
             yield
         finally:
+            self.ending.set()
             await self._hear_last_words()
             for task in tasks:
                 task.cancel()
@@ -120,7 +121,7 @@ class App:
         return work
 
     async def _follow_settings(self) -> None:
-        async for _ in saves_of(self._home.config):
+        async for _ in saves_of(self._home.config, self.ending):
             try:
                 settings = read_settings(self._home.config)
             except Problem as problem:

@@ -1,5 +1,6 @@
 """`config.toml`."""
 
+import asyncio
 import locale
 import os
 import re
@@ -72,12 +73,15 @@ def read_settings(path: Path) -> Settings:
         raise Problem(f"{path}: {error}. Correct the file and save it.") from error
 
 
-async def saves_of(path: Path) -> AsyncIterator[None]:
-    """Watches the folder, since an editor replaces the file and it may not be there yet."""
+async def saves_of(path: Path, until: asyncio.Event) -> AsyncIterator[None]:
+    """Watches the folder, since an editor replaces the file and it may not be there yet.
+
+    Cancelling alone would wait up to five seconds for the watching thread; `until` ends it at once.
+    """
     import watchfiles
 
     def concerns(_: watchfiles.Change, changed: str) -> bool:
         return Path(changed).name == path.name
 
-    async for _ in watchfiles.awatch(path.parent, watch_filter=concerns, recursive=False, step=100):
+    async for _ in watchfiles.awatch(path.parent, watch_filter=concerns, recursive=False, step=100, stop_event=until):
         yield

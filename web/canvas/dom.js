@@ -66,3 +66,18 @@ export function write(node, text) {
 export function within(event, selector) {
   return event.target instanceof Element ? event.target.closest(selector) : null;
 }
+
+/**
+ * Only in answer to a click or a key. Chromium 66 has `navigator.clipboard`, but cannot be granted its use.
+ * @param {string} text
+ */
+export function writeClipboard(text) {
+  const fill = (/** @type {ClipboardEvent} */ event) => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (event.clipboardData) event.clipboardData.setData("text/plain", text);
+  };
+  addEventListener("copy", fill, true);
+  document.execCommand("copy");
+  removeEventListener("copy", fill, true);
+}

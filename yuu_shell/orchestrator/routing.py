@@ -21,6 +21,9 @@ class Route(msgspec.Struct, frozen=True):
     reason: str
 
 
+NONE_IN_VIEW = Route(None, "no conversation is in view")
+
+
 def route(candidates: Sequence[Candidate], chosen: Route | None = None) -> Route:
     """What the user chose; else the one selected conversation; else the one that had the last word."""
     if chosen and chosen.conversation in (None, *(c.id for c in candidates)):
@@ -29,7 +32,7 @@ def route(candidates: Sequence[Candidate], chosen: Route | None = None) -> Route
     if len(selected) == 1:
         return Route(selected[0].id, "it is selected")
     if not candidates:
-        return Route(None, "no conversation is in view")
+        return NONE_IN_VIEW
     return Route(max(selected or candidates, key=lambda c: c.last_turn).id, "it is the latest in view")
 
 

@@ -87,7 +87,10 @@ class Thoughts:
         if source and source.kind != "text":
             cleared.append(rewrite(source, merge(pending.taken, "", source.text)))
         if pending.thought.strip():
-            self._send(pending.thought, pending.route, pending.context, cleared)
+            turn = self._send(pending.thought, pending.route, pending.context, cleared)
+            # At their Enter, this card would have been in view if the last words had come sooner.
+            for later in (other for other in self._pending if other.route == routing.NONE_IN_VIEW):
+                later.route = Route(turn.conversation, "it had just begun")
         else:
             self._scene.change("user", "durable", cleared)
 

@@ -43,6 +43,7 @@ def events(options: Namespace) -> None:
 def do(options: Namespace) -> None:
     try:
         arguments = json.loads(sys.stdin.buffer.read() if options.arguments == "-" else options.arguments)
+        json.dumps(arguments, allow_nan=False)
     except (ValueError, RecursionError) as error:
         raise Misuse(f"The arguments are not JSON ({error}). They look like '{{\"zoom\": 0.5}}'.") from error
     if not isinstance(arguments, dict):

@@ -1,4 +1,4 @@
-import { button, icon, make } from "../dom.js";
+import { button, icon, make, writeClipboard } from "../dom.js";
 
 const THANKS_FOR = 1200;
 
@@ -24,8 +24,8 @@ export function showProse(element, html) {
  * @param {() => string} text
  */
 export function copyButton(name, text) {
-  const copy = async () => {
-    await navigator.clipboard.writeText(text());
+  const copy = () => {
+    writeClipboard(text());
     const done = icon("check");
     face.replaceWith(done);
     setTimeout(() => done.replaceWith(face), THANKS_FOR);

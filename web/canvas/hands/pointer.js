@@ -49,6 +49,12 @@ export function followPointer(desk, run) {
       showCursor(space ? "grab" : edge && `${edge}-resize`);
       return;
     }
+    follow(event);
+  }
+
+  /** @param {MouseEvent} event */
+  function follow(event) {
+    if (!held) return;
     const to = pixel(event);
     const by = { x: to.x - held.from.x, y: to.y - held.from.y };
     held.moved = held.moved || Math.hypot(by.x, by.y) > SLOP;
@@ -86,7 +92,11 @@ export function followPointer(desk, run) {
   stage.addEventListener("dblclick", open);
   stage.addEventListener("contextmenu", (event) => within(event, HAS_ITS_OWN_USE) || event.preventDefault());
   addEventListener("mousemove", move);
-  addEventListener("mouseup", release);
+  addEventListener("mouseup", (event) => {
+    // Chromium can fold the last move into the release.
+    follow(event);
+    release();
+  });
   addEventListener(
     "keydown",
     (event) => event.code === "Space" && !within(event, "textarea, button") && holdSpace(true),
