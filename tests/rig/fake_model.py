@@ -18,6 +18,7 @@ class FakeModel:
     def __init__(self):
         self.scripts = []
         self.requests = queue.Queue()
+        self.visits = 0
         self._closing = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self._server.handle_error = lambda *_: None
@@ -42,11 +43,15 @@ class FakeModel:
             def log_message(self, *_):
                 pass
 
+            def setup(self):
+                model.visits += 1
+                super().setup()
+
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 echo = ["You said: ", body["messages"][-1]["content"].splitlines()[-1]]
                 script = model.scripts.pop(0) if model.scripts else echo
-                model.requests.put({**body, "headers": dict(self.headers)})
+                model.requests.put({**body, "headers": self.headers})
                 if isinstance(script, tuple):
                     self._begin(script[0], "application/json")
                     self.wfile.write(json.dumps({"error": {"message": script[1]}}).encode())

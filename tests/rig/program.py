@@ -39,8 +39,8 @@ class Program:
     def configure(self, toml):
         (self.home / "config.toml").write_text(toml)
 
-    def use(self, model):
-        self.configure(f'[agent]\nbackend = "openai"\nmodel = "fake"\nbase_url = "{model.url}"\n')
+    def use(self, model, more=""):
+        self.configure(f'[agent]\nbackend = "openai"\nmodel = "fake"\nbase_url = "{model.url}"\n{more}')
 
     def run(self, *arguments, **options):
         command = [*self.command, *map(str, arguments)]
@@ -125,13 +125,22 @@ class Program:
             assert self._changed.wait(deadline - time.monotonic()), f"Never came true. {self._evidence()}"
 
     def answered(self, turns=1):
-        """The conversation that has had that many thoughts, once nothing is being worked on."""
+        """The conversation that has had that many thoughts, once none of them is being worked on."""
 
         def found():
-            cards = [] if self.status()["active_requests"] else self.entities("conversation")
-            return next((c for c in cards if sum(t["role"] == "user" for t in c["turns"]) == turns), None)
+            for card in self.entities("conversation"):
+                states = [turn["state"] for turn in card["turns"] if turn["role"] == "user"]
+                if len(states) == turns and not {"waiting", "working"} & set(states):
+                    return card
+            return None
 
         return self.until(found, timeout=120)
+
+    def faults(self):
+        """Uncaught errors, from the pages and from Python."""
+        log = self.home / "yuu.log"
+        lines = log.read_text().splitlines() if log.exists() else []
+        return lines if any("Uncaught" in line or "Traceback" in line for line in lines) else []
 
     def _evidence(self):
         events = [line["event"] for line in self.request(type="readevents")][-12:]

@@ -1,0 +1,61 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yuu_shell.dictation.audio import FRAME, frames_in
+from yuu_shell.dictation.drain import IN_FLIGHT, PATIENCE, Drain
+from yuu_shell.dictation.segmenter import LONGEST, PAUSE, Segmenter
+
+
+def cut(speech):
+    """The numbers of the frames in each utterance."""
+    segmenter = Segmenter()
+    utterances = [segmenter.push(np.full(FRAME, n, np.float32), p) for n, p in enumerate(speech)]
+    return [[int(frame[0]) for frame in u.frames] for u in [*utterances, segmenter.flush()] if u]
+
+
+@given(st.lists(st.tuples(st.integers(2, 500), st.integers(0, 60)), max_size=6))
+def test_no_frame_of_speech_is_lost_or_doubled(runs):
+    speech = [p for spoken, silent in runs for p in [0.9] * spoken + [0.0] * silent]
+
+    utterances = cut(speech)
+
+    taken = [number for utterance in utterances for number in utterance]
+    assert taken == sorted(set(taken))
+    assert {n for n, p in enumerate(speech) if p} <= set(taken)
+    assert all(len(utterance) <= LONGEST for utterance in utterances)
+
+
+def test_an_utterance_has_a_lead_in_and_a_short_tail():
+    [utterance] = cut([0] * 100 + [0.9] * 20 + [0] * 100)
+    assert (utterance[0], utterance[-1]) == (100 - frames_in(0.32), 119 + PAUSE)
+
+
+def test_silence_and_a_click_give_nothing():
+    assert cut([0.1] * 500 + [0.9] + [0.1] * 500) == []
+
+
+def test_long_speech_is_cut_in_a_pause():
+    first, _ = cut([0.9] * 300 + [0] * 5 + [0.9] * 200)
+    assert 300 <= first[-1] < 305
+
+
+def steady_drain():
+    drain = Drain()
+    for step in range(51):
+        drain.arrived(step * 0.02, now=100 + step * 0.02)
+    drain.commit(1, now=101)
+    return drain
+
+
+def test_a_commit_waits_for_the_audio_that_it_overtook_however_late_that_is():
+    drain = steady_drain()
+
+    drain.arrived(1.02, now=101.6)
+    assert drain.due(now=101.6) == []
+    drain.arrived(1.02 + IN_FLIGHT, now=101.61)
+    assert drain.due(now=101.61) == [1]
+
+
+def test_a_commit_is_answered_even_if_the_audio_has_stopped():
+    assert steady_drain().due(now=101 + PATIENCE) == [1]

@@ -1,0 +1,138 @@
+"""Enter and speech, in each order that they can come in. The test plays the dictation page."""
+
+import pytest
+
+from yuu_shell.dictation.messages import Commit, Committed, Final, Listen, Partial, Status
+from yuu_shell.notices import Notices
+from yuu_shell.orchestrator.agents import Agents
+from yuu_shell.orchestrator.events import Events
+from yuu_shell.orchestrator.microphone import Microphone
+from yuu_shell.orchestrator.thoughts import Thoughts
+from yuu_shell.orchestrator.turns import Turns
+from yuu_shell.scene.changes import Put
+from yuu_shell.scene.entities import SCRATCHPAD, Camera, Entity
+from yuu_shell.scene.scene import Scene
+from yuu_shell.scene.text import rewrite
+from yuu_shell.scene.view import Caret, View
+from yuu_shell.settings import AgentSettings
+
+
+class Shell:
+    def __init__(self):
+        self.scene, self.told, events = Scene(), [], Events()
+        self.view = View(self.scene)
+        self.microphone = Microphone(self.told.append, events, lambda: None)
+        agents = Agents(AgentSettings(), Notices(), events, None, lambda: None)
+        turns = Turns(self.scene, agents, lambda: None)
+        self.thoughts = Thoughts(self.scene, self.view, self.microphone, agents, turns, events)
+        self.hear(Status("off"))
+        self.microphone.listen(True)
+        self.hear(Status("listening"))
+
+    def hear(self, *messages):
+        for message in messages:
+            self.microphone.hear(message, "title")
+
+    def type(self, text):
+        pad = self.scene.entities[SCRATCHPAD]
+        self.scene.change("user", "durable", [rewrite(pad, pad.text + text)])
+
+    def enter(self):
+        self.thoughts.send_from(SCRATCHPAD)
+
+    @property
+    def pad(self):
+        return self.scene.entities[SCRATCHPAD].text
+
+    @property
+    def sent(self):
+        return [[turn.thought for turn in turns.values()] for turns in self.scene.turns.values()]
+
+
+@pytest.fixture
+def shell():
+    return Shell()
+
+
+def test_words_in_flight_go_with_the_thought_and_later_ones_start_the_next(shell):
+    shell.hear(Final("Plan a trip"), Partial("to Lis"))
+    shell.enter()
+    assert (shell.sent, shell.pad, shell.told[-1]) == ([], "Plan a trip", Commit(1))
+
+    shell.hear(Final("to Lisbon."), Committed(1), Final("Next thing."))
+
+    assert (shell.sent, shell.pad) == ([["Plan a trip to Lisbon."]], "Next thing.")
+    assert shell.microphone.state == "listening"
+
+
+def test_what_is_typed_after_enter_stays_for_the_next_thought(shell):
+    shell.type("first")
+    shell.enter()
+    shell.type("second")
+    shell.hear(Committed(1))
+
+    assert (shell.sent, shell.pad) == ([["first"]], "second")
+
+
+def test_two_quick_thoughts_arrive_apart_and_in_one_conversation(shell):
+    shell.type("first")
+    shell.enter()
+    shell.type("second")
+    shell.enter()
+    shell.enter()
+    shell.hear(Committed(1), Final("part"), Committed(2), Committed(3))
+
+    assert (shell.sent, shell.pad) == ([["first", "second part"]], "")
+
+
+def test_an_empty_thought_sends_nothing(shell):
+    shell.type(" \n")
+    shell.enter()
+    shell.hear(Final(""), Committed(1))
+
+    assert shell.sent == []
+
+
+def test_enter_just_after_stopping_waits_for_the_last_words(shell):
+    shell.microphone.listen(False)
+    shell.enter()
+    shell.hear(Status("off"), Final("Last words."), Committed(1), Committed(2))
+
+    assert shell.sent == [["Last words."]]
+
+
+def test_if_dictation_dies_the_partial_is_kept_and_a_waiting_thought_goes(shell):
+    shell.hear(Partial("half a sen"))
+    shell.enter()
+    shell.hear(Status("failed", "gone"))
+
+    assert shell.sent == [["half a sen"]]
+    assert shell.microphone.state == "failed"
+
+
+def test_a_page_that_comes_back_is_told_to_listen_again(shell):
+    shell.hear(Status("starting"))
+    shell.told.clear()
+    shell.hear(Status("off"))
+
+    assert shell.told == [Listen(True)]
+
+
+def test_enter_fixes_the_route_at_that_instant(shell):
+    shell.thoughts.send("first", shell.thoughts.route())
+    shell.type("second")
+    shell.enter()
+    shell.view.look(Camera(x=9000))
+    shell.hear(Committed(1))
+
+    assert shell.sent == [["first", "second"]]
+
+
+def test_speech_goes_to_the_caret_and_a_sent_note_keeps_its_text(shell):
+    shell.scene.change("user", "durable", [Put(Entity("n", "text", 0, 0, 99, 99, text="Buy today."))])
+    shell.view.point(caret=Caret("n", len(" today.")))
+    shell.thoughts.send_from("n")
+    shell.hear(Final("eggs"), Committed(1))
+
+    assert shell.scene.entities["n"].text == "Buy eggs today."
+    assert (shell.sent, shell.pad) == ([["Buy eggs today."]], "")

@@ -1,0 +1,79 @@
+import http.client
+import socket
+import stat
+from contextlib import closing, suppress
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.rig.program import Program
+
+READ_SCENE = b'{"type": "readscene"}'
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "a" * 22 + "==",
+}
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    """Started while the usual dictation port is taken."""
+    with socket.socket() as squatter, Program(tmp_path_factory.mktemp("doors") / "home") as program:
+        with suppress(OSError):
+            squatter.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            squatter.bind(("127.0.0.1", 8090))
+            squatter.listen()
+        program.configure('[agent]\nbackend = "openai"\nmodel = "unused"\nbase_url = "http://127.0.0.1:9"')
+        yield program.start("--headless")
+
+
+def knock(url, path, body=None, **headers):
+    with closing(http.client.HTTPConnection(urlsplit(url).netloc)) as connection:
+        connection.request("POST" if body else "GET", path, body, headers)
+        return connection.getresponse().status
+
+
+@pytest.mark.parametrize("door", ["canvas_url", "dictation_url"])
+def test_both_servers_check_host_and_origin(app, door):
+    url = app.status()[door]
+    port = urlsplit(url).port
+
+    assert knock(url, "/") == knock(url, "/", Host=f"localhost:{port}") == 200
+    assert knock(url, "/", Host=f"rebound.example:{port}") == 403
+    for origin in ("http://other.example", "null", f"http://127.0.0.1:{port + 1}"):
+        assert knock(url, "/", Origin=origin) == 403
+
+
+def test_the_user_s_data_needs_the_secret_and_the_secret_is_no_use_to_another_origin(app):
+    url, secret = app.status()["canvas_url"], app.address.secret
+
+    assert knock(url, "/api", READ_SCENE, Authorization=f"Bearer {secret}") == 200
+    assert knock(url, "/link", **UPGRADE, **{"Sec-WebSocket-Protocol": secret}) == 101
+    assert knock(url, "/api", READ_SCENE) == knock(url, "/api", READ_SCENE, Authorization="Bearer é") == 401
+    assert knock(url, f"/link?{secret}", **UPGRADE) == 401
+    assert knock(url, "/link", **UPGRADE, **{"Sec-WebSocket-Protocol": secret}, Origin="http://other.example") == 403
+
+
+def test_the_secret_is_in_no_command_line_environment_or_event(app):
+    processes = str([(process.cmdline(), process.environ()) for process in app.descendants()])
+    assert app.address.secret not in processes + app.run("events").stdout
+
+
+def test_dictation_takes_another_port_and_refuses_a_bad_offer(app):
+    url = app.status()["dictation_url"]
+
+    assert urlsplit(url).port != 8090
+    assert knock(url, "/offer", b"not an offer") == 400
+    assert knock(url, "/offer", b"x" * 100_000) == 413
+
+
+def test_state_files_are_the_user_s_alone(app):
+    app.do("entity.create", text="private")
+    app.quit()
+    app.start("--headless")
+
+    modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in app.home.iterdir() if file.name != "config.toml"}
+    assert {"workspace.zmap", "running.json", "yuu.log"} < modes.keys()
+    assert set(modes.values()) == {0o600}
