@@ -6,7 +6,8 @@ import pytest
 
 from tests.rig.fake_model import CUT
 from yuu_shell.settings import AgentSettings
-from yuu_shell.sidecar.messages import Ask, Configure, Done, Exchange, Failed, Token
+from yuu_shell.sidecar.messages import Ask, Configure, Done, Failed, Token
+from yuu_shell.sidecar.profiles import Exchange
 from yuu_shell.sidecar.sessions import Sessions
 
 

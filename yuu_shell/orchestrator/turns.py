@@ -10,7 +10,8 @@ from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Durability, PutTurn
 from yuu_shell.scene.entities import Turn, new_id
 from yuu_shell.scene.scene import Scene
-from yuu_shell.sidecar.messages import Answer, Ask, Done, Exchange, Failed, Started, Token
+from yuu_shell.sidecar.messages import Answer, Ask, Done, Failed, Started, Token
+from yuu_shell.sidecar.profiles import Exchange
 
 SLOTS = 4
 

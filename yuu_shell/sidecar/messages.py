@@ -1,21 +1,14 @@
 """The JSON lines between the shell and the sidecar."""
 
-from typing import Literal
-
 import msgspec
 
 from yuu_shell.runtimes.downloads import Progress
 from yuu_shell.settings import AgentSettings
+from yuu_shell.sidecar.profiles import Exchange, Profile
 
 
 class _Message(msgspec.Struct, frozen=True, tag=str.lower):
     pass
-
-
-class Exchange(msgspec.Struct, frozen=True):
-    thought: str
-    context: str = ""
-    reply: str = ""
 
 
 class Configure(_Message, frozen=True):
@@ -24,7 +17,7 @@ class Configure(_Message, frozen=True):
 
 class Ask(_Message, frozen=True):
     request: str
-    profile: Literal["canvas_orchestrator"]
+    profile: Profile
     session: str
     exchanges: list[Exchange]
     """The conversation so far. The last one is the one to answer."""

@@ -1,9 +1,30 @@
 """Turns a conversation into a prompt that only ever grows at its end."""
 
 from collections.abc import Sequence
+from typing import Literal
 
-from yuu_shell.sidecar.backends.backend import Message
-from yuu_shell.sidecar.messages import Exchange
+import msgspec
+
+Profile = Literal["canvas_orchestrator"]
+
+
+class Picture(msgspec.Struct, frozen=True):
+    media_type: Literal["image/png", "image/jpeg"]
+    data: bytes
+
+
+class Exchange(msgspec.Struct, frozen=True):
+    thought: str
+    context: str = ""
+    reply: str = ""
+    pictures: tuple[Picture, ...] = ()
+
+
+class Message(msgspec.Struct, frozen=True):
+    role: Literal["system", "user", "assistant"]
+    content: str
+    pictures: tuple[Picture, ...] = ()
+
 
 # Small models copy any markup that they are shown, and take up any topic that the instructions dwell on.
 INSTRUCTIONS = {
@@ -20,14 +41,16 @@ Now answer this:
 """
 
 
-def prompt(profile: str, exchanges: Sequence[Exchange]) -> list[Message]:
-    """The view is told again only when it has changed."""
+def prompt(profile: Profile, exchanges: Sequence[Exchange], first: int = 0, summary: str = "") -> list[Message]:
+    """The view is told again only when it has changed. The summary stands for the exchanges before `first`."""
     messages = [Message("system", INSTRUCTIONS[profile])]
     seen = ""
-    for exchange in exchanges:
+    earlier = f"Earlier in this conversation:\n{summary}\n\n" if summary else ""
+    for exchange in exchanges[first:]:
         view = _VIEW.format(exchange.context or "Nothing is in view now.")
-        messages.append(Message("user", (view if exchange.context != seen else "") + exchange.thought))
-        seen = exchange.context
+        told = earlier + (view if exchange.context != seen else "")
+        messages.append(Message("user", told + exchange.thought, exchange.pictures))
+        seen, earlier = exchange.context, ""
         if exchange.reply:
             messages.append(Message("assistant", exchange.reply))
     return messages

@@ -66,7 +66,7 @@ class Sessions:
         first = min(self._forgotten.get(ask.session, 0), newest)
         while True:
             try:
-                messages = prompt(ask.profile, ask.exchanges[first:])
+                messages = prompt(ask.profile, ask.exchanges, first)
                 usage = await backend.reply(messages, lambda text: self._say(Token(ask.request, text)))
             except TooLong:
                 if first == newest:

@@ -3,18 +3,13 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from typing import Literal, NamedTuple
 
 import msgspec
 
 from yuu_shell.problem import Problem
 from yuu_shell.settings import AgentSettings
 from yuu_shell.sidecar.messages import Said
-
-
-class Message(NamedTuple):
-    role: Literal["system", "user", "assistant"]
-    content: str
+from yuu_shell.sidecar.profiles import Message
 
 
 class Usage(msgspec.Struct, frozen=True):

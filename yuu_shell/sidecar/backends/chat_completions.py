@@ -10,7 +10,8 @@ import openai
 
 from yuu_shell.problem import Problem
 from yuu_shell.scene.text import shorten
-from yuu_shell.sidecar.backends.backend import Message, TooLong, Usage
+from yuu_shell.sidecar.backends.backend import TooLong, Usage
+from yuu_shell.sidecar.profiles import Message
 
 # A slow local server is silent while it reads a long prompt.
 _TIMEOUT = httpx2.Timeout(300, connect=10)
@@ -41,7 +42,7 @@ class ChatCompletions:
         self, model: str, messages: Sequence[Message], write: Callable[[str], None], **options: Any
     ) -> Usage:
         usage, wrote, ending = Usage(), False, None
-        wire: Any = [message._asdict() for message in messages]
+        wire: Any = [{"role": message.role, "content": message.content} for message in messages]
         try:
             async with await self._client.chat.completions.create(
                 model=model, messages=wire, stream=True, stream_options={"include_usage": True}, extra_body=options

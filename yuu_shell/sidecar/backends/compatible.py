@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from yuu_shell.sidecar.backends.backend import Backend, Message, Usage
+from yuu_shell.sidecar.backends.backend import Backend, Usage
 from yuu_shell.sidecar.backends.chat_completions import ChatCompletions
 from yuu_shell.sidecar.messages import Ready
+from yuu_shell.sidecar.profiles import Message
 
 
 class CompatibleBackend(Backend):

@@ -15,9 +15,10 @@ from yuu_shell.runtimes import chat
 from yuu_shell.runtimes.downloads import Progress
 from yuu_shell.settings import AgentSettings
 from yuu_shell.sidecar.backends import llama_server
-from yuu_shell.sidecar.backends.backend import Backend, Message, TooLong, Usage
+from yuu_shell.sidecar.backends.backend import Backend, TooLong, Usage
 from yuu_shell.sidecar.backends.chat_completions import ChatCompletions
 from yuu_shell.sidecar.messages import Ready, Said
+from yuu_shell.sidecar.profiles import Message
 
 _LONGEST_REPLY = 1024
 _TEMPLATE_TOKENS = 8
