@@ -1,0 +1,1 @@
+"""Each measures Yuu beside its peers, in one run. `build_scripts/bench` runs them."""

@@ -1,0 +1,38 @@
+"""Recordings of speech, with what was said."""
+
+import csv
+import re
+from typing import NamedTuple
+
+import jiwer
+import numpy as np
+from faster_whisper import decode_audio
+from faster_whisper.vad import get_speech_timestamps
+
+
+class Clip(NamedTuple):
+    name: str
+    samples: np.ndarray
+    """At 16 kHz, and ending with the last word."""
+    transcript: str
+
+
+def read_clips(folder, language):
+    """The folder has a `manifest.tsv` with the columns file, language and transcript."""
+    with (folder / "manifest.tsv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    clips = []
+    for row in (row for row in rows if row["language"] == language):
+        samples = decode_audio(str(folder / row["file"]))
+        spoken = get_speech_timestamps(samples, min_silence_duration_ms=100, speech_pad_ms=0)
+        clips.append(Clip(row["file"], samples[: spoken[-1]["end"]], row["transcript"]))
+    return clips
+
+
+def word_errors(clips, heard):
+    """Case and punctuation do not count."""
+
+    def words(text):
+        return " ".join(re.findall(r"\w+", text.lower().replace("'", "").replace("’", "")))
+
+    return jiwer.wer([words(clip.transcript) for clip in clips], [words(text) for text in heard])
