@@ -21,6 +21,7 @@ export function followPointer(desk, run) {
   /** @type {{gesture: Gesture, from: Point, moved: boolean} | null} */
   let held = null;
   let space = false;
+  let wasLoose = false;
 
   /** @param {MouseEvent} event */
   function press(event) {
@@ -38,18 +39,20 @@ export function followPointer(desk, run) {
       if (!editor) /** @type {globalThis.Selection} */ (getSelection()).removeAllRanges();
     }
     held = { gesture, from, moved: false };
+    wasLoose = false;
   }
 
   /** @param {MouseEvent} event */
   function move(event) {
-    // The release went unseen, outside the window.
-    if (held && !event.buttons) release();
+    // Chromium 66 makes up a move with no button now and then. Two in a row mean that the release went unseen.
+    if (held && !event.buttons && wasLoose) release();
+    wasLoose = !event.buttons;
     if (!held) {
       const { edge } = target(desk, event);
       showCursor(space ? "grab" : edge && `${edge}-resize`);
-      return;
+    } else if (event.buttons) {
+      follow(event);
     }
-    follow(event);
   }
 
   /** @param {MouseEvent} event */
