@@ -7,10 +7,11 @@ from msgspec import inspect
 
 from yuu_shell import folders
 from yuu_shell.dictation.messages import Control, Heard
+from yuu_shell.scene.search import Found
 from yuu_shell.window.messages import FromPage, Update
 
 PAGES: dict[Path, dict[str, object]] = {
-    folders.WEB / "canvas/messages.js": {"FromPage": FromPage, "Update": Update},
+    folders.WEB / "canvas/messages.js": {"FromPage": FromPage, "Update": Update, "Found": Found},
     folders.WEB / "dictation/messages.js": {"Control": Control, "Heard": Heard},
 }
 _PLAIN = {

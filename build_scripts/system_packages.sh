@@ -1,7 +1,7 @@
 # Sourced by the scripts that use the desktop rig: an X server, a window manager and a virtual microphone.
 rig_packages=(
-    fonts-dejavu-core fonts-inter fonts-noto-color-emoji git libgl1 libgl1-mesa-dri openbox pulseaudio
-    pulseaudio-utils python3-venv wmctrl x11-utils x11-xkb-utils xclip xdotool xvfb
+    fonts-dejavu-core fonts-inter fonts-noto-color-emoji fonts-wqy-microhei git libgl1 libgl1-mesa-dri openbox pulseaudio
+    pulseaudio-utils python3-venv tk tkdnd wmctrl x11-utils x11-xkb-utils xclip xdotool xvfb
 )
 
 install_system_packages() {
@@ -10,7 +10,7 @@ install_system_packages() {
         return
     fi
     local missing=() package as_root=()
-    for package in "${rig_packages[@]}"; do
+    for package in "${rig_packages[@]}" "$@"; do
         dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
     done
     [ ${#missing[@]} = 0 ] && return

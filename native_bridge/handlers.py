@@ -16,6 +16,10 @@ class Guard:
 
     def OnBeforeBrowse(self, frame: Any, request: Any, **_: Any) -> bool:
         own = frame.IsMain() and urldefrag(request.GetUrl()).url == urldefrag(self.url).url
+        # No page can go to a file. Chromium itself does, to one that is dropped on it, and only so is its path known.
+        if frame.IsMain() and request.GetUrl().startswith("file:"):
+            self._say(type="link", url=request.GetUrl())
+            return True
         return self._refuse_unless(own, "navigation")
 
     def OnBeforeResourceLoad(self, request: Any, **_: Any) -> bool:

@@ -1,6 +1,7 @@
 """The cefpython3 host: a window for the canvas and a hidden browser for dictation.
 
-It runs on Python 3.7, and speaks the JSON lines of `yuu_shell/window/host.py` on its standard streams.
+It runs on Python 3.7, and speaks the JSON lines of `yuu_shell/window/host.py` on its standard streams. Its
+arguments are Chromium's switches.
 """
 
 from __future__ import annotations
@@ -38,15 +39,15 @@ def fail(*error: Any) -> None:
 
 
 class Host:
-    def __init__(self, width: int, height: int) -> None:
-        self._size = [width, height]
+    def __init__(self, scale: float) -> None:
+        self._scale = scale
         self._browsers: dict[str, Any] = {}
         self._guards: dict[str, Guard] = {}
 
-    def obey(self, message: dict[str, str]) -> None:
+    def obey(self, message: dict[str, Any]) -> None:
         page = message.get("page", "canvas")
         if message["type"] == "load" and page not in self._browsers:
-            self._open(page, message["url"])
+            self._open(page, message["url"], [round(message[side] * self._scale) for side in ("width", "height")])
         elif message["type"] == "load":
             self._guards[page].url = message["url"]
             self._browsers[page].LoadUrl(message["url"])
@@ -55,19 +56,21 @@ class Host:
         elif message["type"] == "raise" and page in self._browsers:
             x11.activate(self._browsers[page].GetWindowHandle())
 
-    def _open(self, page: str, url: str) -> None:
+    def _open(self, page: str, url: str, size: list[int]) -> None:
         place = cef.WindowInfo()
         if page == "canvas":
-            place.SetAsChild(0, [0, 0, *self._size])
+            place.SetAsChild(0, [0, 0, *size])
         else:
             place.SetAsOffscreen(0)
         settings = {"plugins_disabled": True, "webgl_disabled": True, "windowless_frame_rate": 1}
+        # Copying asks the shell first, and by its answer the key press no longer counts as one.
+        settings["javascript_access_clipboard_disallowed"] = page != "canvas"
         browser = self._browsers[page] = cef.CreateBrowserSync(place, settings, url, "Yuu")
         guard = self._guards[page] = Guard(page, url, say)
         browser.SetClientHandler(guard)
         if page == "canvas":
             browser.SetClientHandler(Window(say))
-            x11.describe(browser.GetWindowHandle())
+            x11.describe(browser.GetWindowHandle(), self._scale)
         else:
             browser.SetClientHandler(Hidden())
             browser.WasHidden(True)
@@ -76,8 +79,8 @@ class Host:
 def main() -> None:
     os.dup2(2, 1)
     sys.excepthook = fail
-    start = json.loads(sys.stdin.buffer.readline())
-    host, running = Host(start["width"], start["height"]), threading.Event()
+    scale = x11.display_scale()
+    host, running = Host(scale), threading.Event()
 
     def listen() -> None:
         for line in sys.stdin.buffer:
@@ -95,7 +98,7 @@ def main() -> None:
         "log_file": os.devnull,
         "log_severity": cef.LOGSEVERITY_ERROR,
     }
-    cef.Initialize(settings, start["switches"])
+    cef.Initialize(settings, {"force-device-scale-factor": str(scale), **dict.fromkeys(sys.argv[1:], "")})
     running.set()
     cef.MessageLoop()
     end()

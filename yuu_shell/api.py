@@ -97,7 +97,8 @@ class Api:
             case Do(str(command), arguments):
                 if self.commands.find(command).needs_app and not self.stays:
                     raise Problem(NOT_RUNNING)
-                yield {"result": self.commands.run(command, arguments)}
+                result = self.commands.run(command, arguments)
+                yield {"result": await result if asyncio.iscoroutine(result) else result}
             case Ask():
                 async for line in self._ask(request):
                     yield line

@@ -3,12 +3,20 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import IO, Any, Literal
 
 from yuu_shell.api import Api
-from yuu_shell.commands.canvas import add_camera_commands, add_entity_commands
+from yuu_shell.commands.camera import add_camera_commands
+from yuu_shell.commands.developer import add_developer_commands
+from yuu_shell.commands.entities import add_entity_commands
+from yuu_shell.commands.files import add_file_commands
+from yuu_shell.commands.keeping import add_parking_commands, add_snapshot_commands
+from yuu_shell.commands.layout import add_layout_commands
+from yuu_shell.commands.links import add_link_commands
+from yuu_shell.commands.page import add_page_commands
+from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
 from yuu_shell.commands.talk import add_talk_commands
 from yuu_shell.commands.upkeep import add_upkeep_commands
@@ -22,49 +30,70 @@ from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.orchestrator.turns import Turns
 from yuu_shell.problem import Problem
+from yuu_shell.reloading import follow_source
+from yuu_shell.scene.parking import LOT
 from yuu_shell.scene.text import headline
 from yuu_shell.scene.undo import Undo
 from yuu_shell.scene.view import View
-from yuu_shell.settings import read_settings, saves_of
+from yuu_shell.settings import read_settings
+from yuu_shell.store.catalog import Catalog
 from yuu_shell.store.workspace import Workspace
+from yuu_shell.user_files import saves
 from yuu_shell.window.desktop import Desktop
-from yuu_shell.window.host import Raise
-from yuu_shell.window.messages import Destination, Live
+from yuu_shell.window.host import Execute, Host, Raise
+from yuu_shell.window.messages import Cue, Destination, Live
 from yuu_shell.window.page import Canvas
 from yuu_shell.window.server import CanvasServer
 
 Mode = Literal["window", "headless", "one reply", "scene only"]
-_LAST_WORDS = 3.0
+_LAST_WORDS = _HEAD_START = 3.0
 
 
 class App:
-    def __init__(self, home: Home, mode: Mode, log: IO[bytes]) -> None:
+    def __init__(self, home: Home, mode: Mode, log: IO[bytes], early: Host | None) -> None:
         self._home, self._mode = home, mode
+        self.restarting = False
         settings = read_settings(home.config)
-        self.ending = asyncio.Event()
+        self.ending, self._drawn = asyncio.Event(), asyncio.Event()
         self.notices, self.events = notices, events = Notices(), Events()
+        catalog = Catalog(home.catalog)
+        notices.error("catalog", catalog.warning)
         self._workspace = Workspace(home.workspace, lambda failure: notices.error("saving", failure))
         notices.error("workspace", self._workspace.warning)
-        scene = self._workspace.scene
+        self._scene = scene = self._workspace.scene
         view = View(scene)
 
-        self.desktop = Desktop(scene, notices, events, home.renderer, log)
+        self.desktop = Desktop(scene, notices, events, home.renderer, log, early)
         self._microphone = microphone = Microphone(self.desktop.tell, events, self._changed)
-        self._hearing = Hearing(settings.speech, microphone, notices, log, mode == "window", self._changed)
+        self._hearing = Hearing(
+            settings.speech, home.dictation_port, microphone, notices, log, mode == "window", self._changed
+        )
         self._agents = Agents(settings.agent, notices, events, log, self._changed)
         self._turns = Turns(scene, self._agents, self._changed)
         self._thoughts = Thoughts(scene, view, microphone, self._agents, self._turns, events)
 
         self.commands = commands = Commands()
-        add_camera_commands(commands, scene, view)
-        add_entity_commands(commands, scene, view, Undo(scene, time.monotonic), self._turns)
-        add_talk_commands(commands, scene, view, microphone, self._thoughts, self._turns)
-        add_upkeep_commands(commands, self._agents, self._hearing, notices, self.ending.set)
-
+        self._shortcuts = Shortcuts(commands, home.shortcuts, notices)
         stays = mode in ("window", "headless")
         self.api = Api(scene, commands, self._thoughts, events, notices, self.status, self._raise, stays)
-        self.server = CanvasServer(Canvas(scene, view, commands, self._live), self.api.answer, self._changed)
+        canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew)
+        self.server = CanvasServer(canvas, self.api.answer, catalog, self._changed)
 
+        add_talk_commands(commands, scene, view, microphone, self._thoughts, self._turns)
+        add_page_commands(commands, lambda name: self.server.cue(Cue(name)))
+        add_entity_commands(commands, scene, view, Undo(scene, time.monotonic), notices)
+        add_link_commands(commands, scene)
+        add_camera_commands(commands, scene, view)
+        add_file_commands(commands, scene, view, catalog, home.replaced, notices)
+        add_parking_commands(commands, scene, view, notices)
+        add_snapshot_commands(commands, scene, view, catalog, notices)
+        add_layout_commands(commands, scene, view)
+        add_upkeep_commands(commands, self._agents, self._hearing, notices, self.ending.set)
+        if home.dev:
+            add_developer_commands(commands, scene)
+
+        self.desktop.on_dropped = lambda path: self.server.cue(Cue("canvas.dropped", path))
+        notices.on_flash = self.server.cue
         notices.listeners.append(lambda _: self._changed())
         self.desktop.on_heard, self.desktop.on_closed = microphone.hear, self.ending.set
         self._hearing.on_serving = lambda url: self.desktop.load("dictation", f"{url}?canvas=1")
@@ -74,7 +103,10 @@ class App:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """A part that fails ends the app. Either way, the scene is saved and the children are gone."""
-        runner = await self.server.start() if self.api.stays else None
+        runner = None
+        if self.api.stays:
+            self._shortcuts.start()
+            runner = await self.server.start()
         self.desktop.load("canvas", self.server.url)
         tasks = [asyncio.create_task(work) for work in self._work()]
         for task in tasks:
@@ -103,6 +135,7 @@ class App:
             "dictation": self._microphone.state,
             "call": None,
             "active_requests": len(self._turns.active),
+            "window": self._mode == "window",
             "canvas_url": self.server.url,
             "dictation_url": self._hearing.url,
             "pids": {"shell": os.getpid(), **pids},
@@ -115,23 +148,46 @@ class App:
         if self._mode == "window":
             work.append(self.desktop.run())
         if self.api.stays:
-            work += [self._hearing.run(), self._follow_settings()]
+            work += [self._behind_the_canvas(self._hearing.run), self._behind_the_canvas(self._follow_files)]
+        if self.api.stays and self._home.dev:
+            work.append(self._behind_the_canvas(self._follow_source))
         if self._mode != "scene only":
-            work.append(self._agents.run())
+            work.append(self._behind_the_canvas(self._agents.run))
         return work
 
-    async def _follow_settings(self) -> None:
-        async for _ in saves_of(self._home.config, self.ending):
-            try:
-                settings = read_settings(self._home.config)
-            except Problem as problem:
-                self.notices.error("settings", f"{problem} The last good settings still apply.")
-                continue
-            self.notices.clear("settings")
-            if settings.agent != self._agents.settings:
-                self._agents.configure(settings.agent)
-            if settings.speech != self._hearing.settings:
-                self._hearing.configure(settings.speech)
+    async def _behind_the_canvas(self, work: Callable[[], Awaitable[None]]) -> None:
+        """Loading a model takes every core, so a window that is about to show goes first."""
+        if self.desktop.opens_at_once:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._drawn.wait(), _HEAD_START)
+        await work()
+
+    async def _follow_files(self) -> None:
+        readers = {self._home.config: self._read_settings, self._home.shortcuts: self._shortcuts.reload}
+        names = {path.name: read for path, read in readers.items()}
+        async for saved in saves({path.parent for path in readers}, lambda path: path.name in names, self.ending):
+            for path in saved:
+                names[path.name]()
+            self._changed()
+
+    def _read_settings(self) -> None:
+        try:
+            settings = read_settings(self._home.config)
+        except Problem as problem:
+            self.notices.error("settings", f"{problem} The last good settings still apply.")
+            return
+        self.notices.clear("settings")
+        if settings.agent != self._agents.settings:
+            self._agents.configure(settings.agent)
+        if settings.speech != self._hearing.settings:
+            self._hearing.configure(settings.speech)
+
+    async def _follow_source(self) -> None:
+        def reload_pages() -> None:
+            self.server.cue(Cue("page.reload"))
+            self.desktop.send(Execute("dictation", "location.reload()"))
+
+        self.restarting = await follow_source(reload_pages, lambda why: self.notices.error("window", why), self.ending)
 
     async def _hear_last_words(self) -> None:
         settled = asyncio.Event()
@@ -151,12 +207,14 @@ class App:
         return Live(
             self._ready(),
             microphone.state,
-            microphone.problem if microphone.wanted else "",
+            microphone.remark,
             microphone.partial,
             microphone.level,
             Destination(route.conversation, route.reason, len(self._thoughts.candidates())),
             [headline(turn.thought) for turn in self._turns.active.values()],
             list(self.notices.current.values()),
+            self._scene.camera.box.overlaps(LOT) and bool(self._scene.parked),
+            self._home.dev,
         )
 
     def _raise(self) -> None:
@@ -165,3 +223,7 @@ class App:
     def _changed(self) -> None:
         for page in self.server.pages:
             page.stale.set()
+
+    def _drew(self) -> None:
+        self._drawn.set()
+        self.events.record("canvas.drawn")

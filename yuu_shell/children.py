@@ -35,7 +35,7 @@ class Child(Generic[Said]):
         log: IO[bytes] | None = None,
         environment: Mapping[str, str] = threads.QUIET_BLAS,
     ) -> None:
-        self._command, self._decoder, self._hear = command, decoder, hear
+        self.command, self._decoder, self.hear = command, decoder, hear
         self._log, self._environment = log, environment
         self._process: asyncio.subprocess.Process | None = None
 
@@ -58,10 +58,10 @@ class Child(Generic[Said]):
             ended(deaths)
             await asyncio.sleep(min(_STEADY, 0.1 * 3 ** min(deaths - 1, 9)))
 
-    async def run(self, started: Callable[[], None]) -> None:
-        """Returns when the child ends. Cancelling this ends it."""
-        process = self._process = await asyncio.create_subprocess_exec(
-            *self._command,
+    async def spawn(self) -> asyncio.subprocess.Process:
+        """May come before `run`, to give it a head start."""
+        self._process = self._process or await asyncio.create_subprocess_exec(
+            *self.command,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=self._log,
@@ -69,17 +69,22 @@ class Child(Generic[Said]):
             limit=_MAX_LINE,
             start_new_session=True,  # Ctrl+C is for the shell, which then ends its children in order.
         )
+        return self._process
+
+    async def run(self, started: Callable[[], None]) -> None:
+        """Returns when the child ends. Cancelling this ends it."""
+        process = await self.spawn()
         assert process.stdin
         assert process.stdout
         try:
             started()
             while line := await process.stdout.readline():
                 try:
-                    self._hear(self._decoder.decode(line))
+                    self.hear(self._decoder.decode(line))
                 except Exception:
-                    _log.exception("A line from %s could not be used", self._command[-1])
+                    _log.exception("A line from %s could not be used", self.command[-1])
         except ValueError:
-            _log.error("%s wrote a line of more than %d bytes", self._command[-1], _MAX_LINE)
+            _log.error("%s wrote a line of more than %d bytes", self.command[-1], _MAX_LINE)
         finally:
             self._process = None
             process.stdin.close()

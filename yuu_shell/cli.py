@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from yuu_shell import __version__, threads
+from yuu_shell.folders import Home
 from yuu_shell.problem import Misuse, Problem
 from yuu_shell.terminal.printing import tell
 
@@ -16,6 +17,7 @@ def parser() -> argparse.ArgumentParser:
         "yuu", description="A canvas for thinking aloud with AI agents. With no command, opens the window."
     )
     top.add_argument("--version", action="version", version=f"yuu {__version__}")
+    top.add_argument("--dev", action="store_true", help="use dev mode, which has its own files and reloads on changes")
     top.add_argument("--headless", action="store_true", help="run without a window, and print the canvas's address")
     top.add_argument("--json", action="store_true", help="print results as JSON")
     top.set_defaults(run="launch:start")
@@ -39,6 +41,11 @@ def parser() -> argparse.ArgumentParser:
     do = command("do", "queries:do", "run a command from the table, or list them")
     do.add_argument("name", nargs="?", metavar="COMMAND")
     do.add_argument("arguments", nargs="?", default="{}", metavar="JSON", help="- reads it from standard input")
+    bring = command("import", "queries:import_files", "add a JSON Canvas, notes, pictures or other files to the canvas")
+    bring.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    export = command("export", "queries:export", "write the canvas as JSON Canvas, or a conversation as Markdown")
+    export.add_argument("file", type=Path, metavar="FILE", help="a .canvas file, or any name for one entity")
+    export.add_argument("--id", help="only this entity")
     transcribe = command("transcribe", "transcribe:transcribe", "print one line of text for each audio file")
     transcribe.add_argument("files", nargs="+", type=Path, metavar="FILE")
     command("doctor", "doctor:doctor", "check each part, and name the remedy")
@@ -49,6 +56,7 @@ def parser() -> argparse.ArgumentParser:
 def main() -> int:
     options = parser().parse_args()
     os.environ.update(threads.QUIET_BLAS)
+    options.home = Home.find(options.dev)
     module, function = options.run.split(":")
     try:
         getattr(importlib.import_module(f"yuu_shell.terminal.{module}"), function)(options)

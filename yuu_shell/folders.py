@@ -5,9 +5,9 @@ from pathlib import Path
 
 import platformdirs
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
 # A wheel carries these two inside the package; a checkout has them beside it.
-_CARRIER = _PACKAGE if (_PACKAGE / "web").is_dir() else _PACKAGE.parent
+_CARRIER = PACKAGE if (PACKAGE / "web").is_dir() else PACKAGE.parent
 WEB = _CARRIER / "web"
 NATIVE_BRIDGE = _CARRIER / "native_bridge"
 
@@ -17,25 +17,29 @@ def downloads() -> Path:
 
 
 class Home:
-    """One user's settings and state."""
+    """One user's settings and state. Dev mode has a file of its own for each."""
 
-    def __init__(self, settings: Path, state: Path) -> None:
-        self.state = state
-        self.config = settings / "config.toml"
-        self.workspace = state / "workspace.zmap"
-        self.lock = state / "running.lock"
-        self.address = state / "running.json"
-        self.log = state / "yuu.log"
-        self.renderer = state / "gl-renderer.txt"
+    def __init__(self, settings: Path, state: Path, dev: bool = False) -> None:
+        self.state, self.dev = state, dev
+        own = "dev-" if dev else ""
+        self.config = settings / f"{own}config.toml"
+        self.shortcuts = settings / f"{own}shortcuts.toml"
+        self.workspace = state / f"{own}workspace.zmap"
+        self.catalog = state / ("canvas-dev.db" if dev else "canvas.db")
+        self.replaced = state / f"{own}replaced"
+        self.lock = state / f"{own}running.lock"
+        self.address = state / f"{own}running.json"
+        self.log = state / f"{own}yuu.log"
+        self.renderer = state / f"{own}gl-renderer.txt"
+        self.dictation_port = 8091 if dev else 8090
 
     @classmethod
-    def find(cls) -> "Home":
+    def find(cls, dev: bool) -> "Home":
         if chosen := os.environ.get("YUU_HOME"):
             folder = Path(chosen).expanduser().absolute()
-            return cls(folder, folder)
-        return cls(
-            platformdirs.user_config_path("yuu", appauthor=False), platformdirs.user_data_path("yuu", appauthor=False)
-        )
+            return cls(folder, folder, dev)
+        settings = platformdirs.user_config_path("yuu", appauthor=False)
+        return cls(settings, platformdirs.user_data_path("yuu", appauthor=False), dev)
 
     def create(self) -> None:
         for folder in (self.state, self.config.parent):

@@ -22,7 +22,7 @@ def guarded_application(max_request: int, microphone_path: str | None = None) ->
         response.headers.update(
             {
                 "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-                f"img-src 'self'; connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; "
+                f"img-src 'self' blob:; connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; "
                 "frame-ancestors 'none'",
                 "Feature-Policy": "camera 'none'; microphone " + ("'self'" if hears else "'none'"),
                 "Permissions-Policy": "camera=(), microphone=" + ("(self)" if hears else "()"),

@@ -7,12 +7,12 @@ import msgspec
 
 from yuu_shell.runtimes.downloads import Progress
 
-Topic = Literal["window", "speech", "model", "offer", "settings", "saving", "workspace"]
+Topic = Literal["window", "speech", "model", "offer", "settings", "shortcuts", "saving", "workspace", "catalog", "done"]
 
 
 class Notice(msgspec.Struct, frozen=True):
     topic: Topic
-    kind: Literal["progress", "offer", "error"]
+    kind: Literal["progress", "offer", "error", "flash"]
     text: str
     done: int = 0
     total: int = 0
@@ -27,11 +27,16 @@ class Notices:
     def __init__(self) -> None:
         self.current: dict[Topic, Notice] = {}
         self.listeners: list[Callable[[Topic], None]] = []
+        self.on_flash: Callable[[Notice], None] = lambda _: None
 
     def show(self, notice: Notice) -> None:
         if self.current.get(notice.topic) != notice:
             self.current[notice.topic] = notice
             self._announce(notice.topic)
+
+    def flash(self, text: str, action: str = "", command: str = "") -> None:
+        """Says that something was done. Open pages show it for a moment, and it is not kept."""
+        self.on_flash(Notice("done", "flash", text, action=action, command=command))
 
     def progress(self, topic: Topic, step: Progress) -> None:
         self.show(Notice(topic, "progress", step.label, step.done, step.total))

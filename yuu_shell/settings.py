@@ -1,16 +1,15 @@
 """`config.toml`."""
 
-import asyncio
 import locale
 import os
 import re
-from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from yuu_shell.problem import Problem
+from yuu_shell.user_files import read_optional
 
 
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -64,24 +63,6 @@ class Settings(_Table, frozen=True):
 
 def read_settings(path: Path) -> Settings:
     try:
-        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
-    except FileNotFoundError:
-        return Settings()
-    except UnicodeDecodeError as error:
-        raise Problem(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except (msgspec.DecodeError, OSError) as error:
+        return msgspec.toml.decode(read_optional(path), type=Settings)
+    except msgspec.DecodeError as error:
         raise Problem(f"{path}: {error}. Correct the file and save it.") from error
-
-
-async def saves_of(path: Path, until: asyncio.Event) -> AsyncIterator[None]:
-    """Watches the folder, since an editor replaces the file and it may not be there yet.
-
-    Cancelling alone would wait up to five seconds for the watching thread; `until` ends it at once.
-    """
-    import watchfiles
-
-    def concerns(_: watchfiles.Change, changed: str) -> bool:
-        return Path(changed).name == path.name
-
-    async for _ in watchfiles.awatch(path.parent, watch_filter=concerns, recursive=False, step=100, stop_event=until):
-        yield

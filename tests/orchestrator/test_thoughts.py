@@ -130,9 +130,30 @@ def test_enter_fixes_the_route_at_that_instant(shell):
 
 def test_speech_goes_to_the_caret_and_a_sent_note_keeps_its_text(shell):
     shell.scene.change("user", "durable", [Put(Entity("n", "text", 0, 0, 99, 99, text="Buy today."))])
-    shell.view.point(caret=Caret("n", len(" today.")))
+    shell.view.caret = Caret("n", len(" today."))
+    shell.hear(Committed(1))
     shell.thoughts.send_from("n")
-    shell.hear(Final("eggs"), Committed(1))
+    shell.hear(Final("eggs"), Committed(2))
 
     assert shell.scene.entities["n"].text == "Buy eggs today."
     assert (shell.sent, shell.pad) == ([["Buy eggs today."]], "")
+
+
+def test_words_go_where_the_caret_was_when_they_were_said_and_a_note_left_blank_goes(shell):
+    notes = [Put(Entity(id, "text", 0, 0, 99, 99)) for id in ("spoken", "blank")]
+    shell.scene.change("user", "durable", notes)
+    for id in ("spoken", "blank", SCRATCHPAD):
+        shell.view.caret = Caret(id)
+
+    shell.hear(Final("Before."), Committed(1), Final("Into the note."), Committed(2), Committed(3), Final("After."))
+
+    assert {id: e.text for id, e in shell.scene.entities.items() if e.kind == "text"} == {"spoken": "Into the note."}
+    assert shell.pad == "Before. After."
+
+
+def test_speech_replaces_selected_text_once(shell):
+    shell.type("Go to Rome now")
+    shell.view.caret = Caret(SCRATCHPAD, len(" now"), len("Rome"))
+    shell.hear(Final("Lisbon"), Final("right"))
+
+    assert shell.pad == "Go to Lisbon right now"

@@ -2,11 +2,13 @@
 
 import itertools
 import json
+import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import unquote
 
 from tests.rig.program import Program
+from tests.rig.screen import running
 from tests.rig.sound import spoken
 
 PROBED = [sys.executable, str(Path(__file__).with_name("probed.py"))]
@@ -51,6 +53,33 @@ class Desk(Program):
         self.point(*((a + b) / 2 for a, b in zip(start, end, strict=True)))
         self.point(*end)
         self.screen.xdotool("mouseup", button)
+
+    def drop(self, x, y, *files):
+        """Drags files in from another program."""
+        script = f"""package require tkdnd; wm overrideredirect . 1; wm geometry . 30x30+0+0; tkdnd::drag_source register .
+            bind . <<DragInitCmd>> {{puts lifted; flush stdout; list copy DND_Files {{{" ".join(f"{{{f}}}" for f in files)}}}}}
+            bind . <<DragEndCmd>> {{puts dropped; flush stdout}}; tkwait visibility .; puts shown; flush stdout\n"""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self.evaluate("(window.over = false, addEventListener('dragover', () => (window.over = true)))")
+        with running("wish", env=self.screen.environment, **pipes) as source:
+            print(script, file=source.stdin, flush=True)
+            assert source.stdout.readline() == "shown\n"
+            self.screen.xdotool("mousemove", 5, 5, "mousedown", 1, "mousemove", 15, 15, "mousemove", 25, 25)
+            assert source.stdout.readline() == "lifted\n"
+            for shift in itertools.cycle((1, 0)):
+                self.point(x + shift, y)
+                if not shift and self.evaluate("window.over"):
+                    break
+            self.screen.xdotool("mouseup", 1)
+            assert source.stdout.readline() == "dropped\n"
+
+    def copy(self, data, media_type="UTF8_STRING"):
+        """Puts it on the clipboard, as another program would."""
+        command = "xclip", "-selection", "clipboard", "-t", media_type
+        self.screen.run(*command, input=data, text=False, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def at_rest(self):
+        self.sees("!$('#world.moving') && !$('.unfilled')")
 
     def evaluate(self, expression, page="canvas"):
         """Awaits it in that page. An error comes back as its name."""

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import aiohttp
@@ -22,6 +22,7 @@ YUU = [str(Path(sys.executable).with_name("yuu"))]
 class Program:
     def __init__(self, home, command=YUU, **environment):
         self.home, self.command = Path(home), command
+        self.prefix = "dev-" if "--dev" in command else ""
         self.home.mkdir(parents=True, exist_ok=True)
         inherited = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
         self.environment = {**inherited, "YUU_HOME": str(home), "LC_ALL": "C.UTF-8", **environment}
@@ -37,7 +38,7 @@ class Program:
             self.wait_for_exit()
 
     def configure(self, toml):
-        (self.home / "config.toml").write_text(toml)
+        (self.home / f"{self.prefix}config.toml").write_text(toml)
 
     def use(self, model, more=""):
         self.configure(f'[agent]\nbackend = "openai"\nmodel = "fake"\nbase_url = "{model.url}"\n{more}')
@@ -53,13 +54,22 @@ class Program:
         return json.loads(finished.stdout)
 
     def start(self, *arguments, ready=True):
-        address = self.home / "running.json"
-        address.unlink(missing_ok=True)
+        (self.home / f"{self.prefix}running.json").unlink(missing_ok=True)
         self.output = self.home.with_suffix(".output")
         with self.output.open("w") as output:
             self.process = subprocess.Popen(
                 [*self.command, *arguments], env=self.environment, cwd=self.home, stdout=output, stderr=output
             )
+        return self._attach(ready)
+
+    @contextmanager
+    def restarting(self):
+        yield
+        self._watcher.join()
+        self._attach(ready=True)
+
+    def _attach(self, ready):
+        address = self.home / f"{self.prefix}running.json"
         for _ in watchfiles.watch(self.home, watch_filter=None, step=1, rust_timeout=200, yield_on_timeout=True):
             assert self.process.poll() is None, self.output.read_text()
             if address.exists():
@@ -138,17 +148,17 @@ class Program:
 
     def faults(self):
         """Uncaught errors, from the pages and from Python."""
-        log = self.home / "yuu.log"
+        log = self.home / f"{self.prefix}yuu.log"
         lines = log.read_text().splitlines() if log.exists() else []
         return lines if any("Uncaught" in line or "Traceback" in line for line in lines) else []
 
     def _evidence(self):
         events = [line["event"] for line in self.request(type="readevents")][-12:]
-        log = (self.home / "yuu.log").read_text()[-3000:]
+        log = (self.home / f"{self.prefix}yuu.log").read_text()[-3000:]
         return f"\n{self.status()}\n{str(self.scene())[:3000]}\n{str(events)[:3000]}\n{log}"
 
     async def _watch(self):
-        url = f"ws://127.0.0.1:{self.address.port}/link"
+        url = f"ws://127.0.0.1:{self.address.port}/socket"
         with suppress(aiohttp.ClientError):
             async with (
                 aiohttp.ClientSession() as client,

@@ -1,14 +1,19 @@
 from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.scene.strategies import changes
 from yuu_shell.scene.changes import Edit, Put, PutTurn, Remove, Splice
-from yuu_shell.scene.entities import SCRATCHPAD, Entity, Turn
+from yuu_shell.scene.entities import SCRATCHPAD, Box, Entity, Turn
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.undo import Undo
 
 
 def state(scene):
-    return dict(scene.entities), {id: list(turns.values()) for id, turns in scene.turns.items() if turns}
+    return (
+        dict(scene.entities),
+        dict(scene.links),
+        {id: list(turns.values()) for id, turns in scene.turns.items() if turns},
+    )
 
 
 def note(id="a", text=""):
@@ -66,3 +71,15 @@ def test_the_scratchpad_cannot_be_removed_and_an_edit_of_nothing_is_not_heard():
 
     assert SCRATCHPAD in scene.entities
     assert not heard
+
+
+@given(changes, st.builds(Box, *[st.floats(-1e6, 1e6)] * 2, *[st.floats(0, 2e6)] * 2))
+def test_the_indexes_agree_with_looking_at_everything(steps, box):
+    scene = Scene()
+    for operations in steps:
+        scene.edit(operations)
+
+    for area in (box, *(entity.box for entity in scene.entities.values())):
+        assert set(scene.within(area)) == {e for e in scene.entities.values() if not e.pinned and area.overlaps(e)}
+    assert {link for id in scene.entities for link in scene.links_of(id)} == set(scene.links.values())
+    assert all({link.source, link.target} <= scene.entities.keys() for link in scene.links.values())

@@ -38,8 +38,8 @@ def test_fitting_shows_everything(taken):
 
 
 def test_any_overlap_with_the_window_is_in_view():
-    scene, view = scene_with([(639, 0, 50, 50), (640, 0, 50, 50)])
-    assert [entity.id for entity in view.visible(scene.entities.values())] == [SCRATCHPAD, "0"]
+    _, view = scene_with([(639, 0, 50, 50), (640, 0, 50, 50)])
+    assert [entity.id for entity in view.visible()] == [SCRATCHPAD, "0"]
 
 
 def test_the_scratchpad_stays_at_the_bottom_centre_of_a_resized_window():

@@ -109,7 +109,7 @@ async def test_a_damaged_workspace_is_set_aside_and_rebuilt_whole(path, saves):
 
     assert notes(workspace.scene) == notes(recover(path).scene) == list(saves)
     assert "rebuilt from its journal" in workspace.warning
-    assert [file.read_bytes() for file in path.parent.glob("damaged-*/workspace.zmap")] == [broken]
+    assert [file.read_bytes() for file in path.parent.glob("*-damaged-*/workspace.zmap")] == [broken]
 
 
 async def test_when_something_is_beyond_repair_the_message_does_not_say_otherwise(path):

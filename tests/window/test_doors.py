@@ -50,10 +50,10 @@ def test_the_user_s_data_needs_the_secret_and_the_secret_is_no_use_to_another_or
     url, secret = app.status()["canvas_url"], app.address.secret
 
     assert knock(url, "/api", READ_SCENE, Authorization=f"Bearer {secret}") == 200
-    assert knock(url, "/link", **UPGRADE, **{"Sec-WebSocket-Protocol": secret}) == 101
+    assert knock(url, "/socket", **UPGRADE, **{"Sec-WebSocket-Protocol": secret}) == 101
     assert knock(url, "/api", READ_SCENE) == knock(url, "/api", READ_SCENE, Authorization="Bearer é") == 401
-    assert knock(url, f"/link?{secret}", **UPGRADE) == 401
-    assert knock(url, "/link", **UPGRADE, **{"Sec-WebSocket-Protocol": secret}, Origin="http://other.example") == 403
+    assert knock(url, f"/socket?{secret}", **UPGRADE) == 401
+    assert knock(url, "/socket", **UPGRADE, **{"Sec-WebSocket-Protocol": secret}, Origin="http://other.example") == 403
 
 
 def test_the_secret_is_in_no_command_line_environment_or_event(app):

@@ -8,7 +8,24 @@ from yuu_shell.window.markdown import render
 PIECES = [
     *["<script>alert(1)</script>", "<img src=x onerror=alert(1)>", "![a](http://example.com/a.png)", "<iframe>"],
     *["[a](javascript:alert(1))", "[a](/link)", "[a](file:///etc/passwd)", '[a](http://example.com "t")'],
-    *["```", '```js" onclick="x', "\n", "> ", "- ", "|a|\n|-|\n", "*", "`", "[", "](", ")", '"'],
+    *[
+        "```",
+        '```js" onclick="x',
+        "\n",
+        "> ",
+        "- ",
+        "|a|\n|-|\n",
+        "*",
+        "`",
+        "[",
+        "](",
+        ")",
+        '"',
+        "[ ] ",
+        "[[",
+        "]]",
+        "==",
+    ],
 ]
 
 
@@ -17,7 +34,7 @@ def test_nothing_in_markdown_runs_or_loads(pieces):
     class Check(HTMLParser):
         def handle_starttag(self, tag, attributes):
             assert tag not in ("script", "img", "iframe")
-            assert {name for name, _ in attributes} <= {"href", "title", "target", "rel", "class", "start"}
+            assert {name for name, _ in attributes} <= {"href", "title", "target", "rel", "class", "start", "data-line"}
             assert dict(attributes).get("href", "http:").startswith("http:")
 
     Check().feed(render("".join(pieces)))

@@ -1,55 +1,91 @@
-// Every entity's outline, in a grid that finds the ones in a box without looking at the rest.
+// Every entity's outline and every link.
 
-/** @import {Outline} from "./messages.js" */
-/** @typedef {{x: number, y: number, width: number, height: number}} Box */
-/** @typedef {Box & {id: string, kind: Outline[1], z: number, pinned: boolean, label: string, visit: number}} Shape */
+import { bounds, grown } from "./boxes.js";
+import { REACH } from "./curves.js";
+import { Grid } from "./grid.js";
 
-const CELL = 2048;
+/** @import {Box} from "./boxes.js" */
+/** @import {LinkView, Marks, Outline, Update} from "./messages.js" */
 
-/**
- * @param {Box} a
- * @param {Box} b
- */
-export function overlap(a, b) {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+const UNMARKED = { pinned: false, scale: 1, weight: 0, parked: false, picture: "" };
+
+export class Shape {
+  /** @param {Outline} outline */
+  constructor([id, kind, x, y, width, height, z, label, color, marks]) {
+    this.id = id;
+    this.kind = kind;
+    this.x = x;
+    this.y = y;
+    this.width = width;
+    this.height = height;
+    this.z = z;
+    this.label = label;
+    this.color = color;
+    /** @type {Marks} */
+    this.marks = marks || UNMARKED;
+    this.selected = false;
+  }
+}
+
+/** Its box holds its curve, unless one of its ends is pinned. */
+export class Link {
+  /**
+   * @param {LinkView} view
+   * @param {Shape} source
+   * @param {Shape} target
+   */
+  constructor([id, , , label, color, sourceSide, targetSide, sourceEnd, targetEnd], source, target) {
+    this.id = id;
+    this.label = label;
+    this.color = color;
+    this.ends = [source, target];
+    this.sides = [sourceSide, targetSide];
+    this.arrows = [sourceEnd === "arrow", targetEnd !== "none"];
+    this.x = this.y = this.width = this.height = 0;
+  }
 }
 
 export class Board {
   constructor() {
     /** @type {Map<string, Shape>} */
     this.shapes = new Map();
+    /** @type {Map<string, Link>} */
+    this.links = new Map();
     /** @type {Set<Shape>} */
     this.pinned = new Set();
-    /** @type {Map<string, Shape[]>} */
-    this.cells = new Map();
-    this.visit = 0;
+    /** @type {Set<Link>} */
+    this.pinnedLinks = new Set();
+    /** @type {Map<Shape, Set<Link>>} */
+    this.linksAt = new Map();
+    /** @type {Grid<Shape>} */
+    this.cards = new Grid();
+    /** @type {Grid<Shape>} */
+    this.groups = new Grid();
+    /** @type {Grid<Link>} */
+    this.linkGrid = new Grid();
+    /** Counts the changes. */
+    this.version = 0;
   }
 
-  /** @param {Outline} outline */
-  put([id, kind, x, y, width, height, z, pinned, label]) {
-    const old = this.shapes.get(id);
-    if (old) this.unfile(old);
-    const fresh = { id, kind, x, y, width, height, z, pinned, label, visit: 0 };
-    const shape = old ? Object.assign(old, fresh) : fresh;
-    this.shapes.set(id, shape);
-    this.file(shape);
-  }
-
-  /** @param {string} id */
-  remove(id) {
-    const shape = this.shapes.get(id);
-    if (shape) this.unfile(shape);
-    this.shapes.delete(id);
+  /** @param {Update} update */
+  update({ outlines = [], removed = [], links = [], unlinked = [] }) {
+    for (const id of unlinked) this.unlink(id);
+    for (const outline of outlines) this.put(new Shape(outline));
+    for (const id of removed) this.remove(id);
+    for (const view of links) this.link(view);
   }
 
   /**
    * @param {Shape} shape
-   * @param {Partial<Box>} box
+   * @param {Partial<Shape>} change
    */
-  move(shape, box) {
+  change(shape, change) {
     if (this.shapes.get(shape.id) !== shape) return;
+    const links = this.linksAt.get(shape);
     this.unfile(shape);
-    this.file(Object.assign(shape, box));
+    if (links) links.forEach((link) => this.unfileLink(link));
+    this.file(Object.assign(shape, change));
+    if (links) links.forEach((link) => this.fileLink(link));
   }
 
   /**
@@ -57,47 +93,73 @@ export class Board {
    * @param {Box} box
    */
   within(box) {
-    /** @type {Shape[]} */
-    const found = [];
-    const visit = ++this.visit;
-    const search = (/** @type {Shape[] | undefined} */ cell) => {
-      for (let i = 0; cell && i < cell.length; i++) {
-        const shape = cell[i];
-        if (shape.visit !== visit && overlap(shape, box)) found.push(shape);
-        shape.visit = visit;
-      }
-    };
-    if ((box.width / CELL) * (box.height / CELL) > this.cells.size) this.cells.forEach(search);
-    else for (const key of cellsOf(box)) search(this.cells.get(key));
-    return found;
+    return this.cards.within(box).concat(this.groups.within(box));
+  }
+
+  /** @param {Box} box */
+  linksWithin(box) {
+    return this.linkGrid.within(box).concat([...this.pinnedLinks]);
+  }
+
+  /** @param {Shape} shape */
+  put(shape) {
+    const old = this.shapes.get(shape.id);
+    if (old && old.kind === shape.kind) return this.change(old, Object.assign(shape, { selected: old.selected }));
+    this.remove(shape.id);
+    this.shapes.set(shape.id, shape);
+    this.file(shape);
+  }
+
+  /** @param {string} id */
+  remove(id) {
+    const shape = this.shapes.get(id);
+    if (!shape) return;
+    for (const link of this.linksAt.get(shape) || []) this.unlink(link.id);
+    this.linksAt.delete(shape);
+    this.unfile(shape);
+    this.shapes.delete(id);
+  }
+
+  /** @param {LinkView} view */
+  link(view) {
+    this.unlink(view[0]);
+    const [source, target] = [this.shapes.get(view[1]), this.shapes.get(view[2])];
+    if (!source || !target) return;
+    const link = new Link(view, source, target);
+    this.links.set(link.id, link);
+    for (const end of link.ends) this.linksAt.set(end, (this.linksAt.get(end) || new Set()).add(link));
+    this.fileLink(link);
+  }
+
+  /** @param {string} id */
+  unlink(id) {
+    const link = this.links.get(id);
+    if (!link) return;
+    for (const end of link.ends) (this.linksAt.get(end) || new Set()).delete(link);
+    this.unfileLink(link);
+    this.links.delete(id);
   }
 
   /** @param {Shape} shape */
   file(shape) {
-    if (shape.pinned) this.pinned.add(shape);
-    for (const key of shape.pinned ? [] : cellsOf(shape)) {
-      const cell = this.cells.get(key);
-      if (cell) cell.push(shape);
-      else this.cells.set(key, [shape]);
-    }
+    this.version++;
+    (shape.marks.pinned ? this.pinned : shape.kind === "group" ? this.groups : this.cards).add(shape);
   }
 
   /** @param {Shape} shape */
   unfile(shape) {
-    this.pinned.delete(shape);
-    for (const key of shape.pinned ? [] : cellsOf(shape)) {
-      const cell = this.cells.get(key) || [];
-      cell.splice(cell.indexOf(shape), 1);
-      if (!cell.length) this.cells.delete(key);
-    }
+    this.version++;
+    if (!this.pinned.delete(shape)) (shape.kind === "group" ? this.groups : this.cards).remove(shape);
   }
-}
 
-/** @param {Box} box */
-function cellsOf(box) {
-  const keys = [];
-  for (let column = Math.floor(box.x / CELL); column * CELL <= box.x + box.width; column++) {
-    for (let row = Math.floor(box.y / CELL); row * CELL <= box.y + box.height; row++) keys.push(`${column},${row}`);
+  /** @param {Link} link */
+  fileLink(link) {
+    if (link.ends.some((end) => end.marks.pinned)) this.pinnedLinks.add(link);
+    else this.linkGrid.add(Object.assign(link, grown(bounds(link.ends), REACH)));
   }
-  return keys;
+
+  /** @param {Link} link */
+  unfileLink(link) {
+    if (!this.pinnedLinks.delete(link)) this.linkGrid.remove(link);
+  }
 }

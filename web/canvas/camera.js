@@ -1,20 +1,22 @@
 // The camera follows the hand here, and the shell is told where it has got to.
 
-/** @import {Box} from "./board.js" */
-/** @import {Link} from "./link.js" */
-/** @typedef {{x: number, y: number}} Point */
+/** @import {Shape} from "./board.js" */
+/** @import {Box, Point} from "./boxes.js" */
+/** @import {Shell} from "./shell.js" */
+/** @typedef {Point & {zoom: number}} Stand */
 
 const MIN_ZOOM = 0.01;
 const MAX_ZOOM = 4;
 const REPORT_EVERY = 100;
+const FLIGHT = 220;
 
 export class Camera {
   /**
-   * @param {Link} link
+   * @param {Shell} shell
    * @param {() => void} moved
    */
-  constructor(link, moved) {
-    this.link = link;
+  constructor(shell, moved) {
+    this.shell = shell;
     this.moved = moved;
     this.x = this.y = 0;
     this.zoom = 1;
@@ -22,19 +24,45 @@ export class Camera {
     this.height = innerHeight;
     this.known = false;
     this.timer = 0;
+    /** @type {{from: Stand, to: Stand, began: number} | null} */
+    this.flight = null;
     addEventListener("resize", () => this.fitWindow());
   }
 
   /** @param {import("./messages.js").Camera} camera The shell's. */
   follow({ x, y, zoom, width, height }) {
     const first = !this.known;
-    Object.assign(this, { x, y, zoom, known: true });
+    this.known = true;
+    clearTimeout(this.timer);
+    this.timer = 0;
+    this.flight = { from: { x: this.x, y: this.y, zoom: this.zoom }, to: { x, y, zoom }, began: performance.now() };
+    if (first) this.land();
     this.moved();
     // Only on opening, or two pages of different sizes would correct each other for ever.
     if (first && (width !== innerWidth || height !== innerHeight)) this.fitWindow();
   }
 
+  /** Before each frame: takes a flight to where it should be by now. */
+  advance() {
+    if (!this.flight) return;
+    const { from, to, began } = this.flight;
+    const left = (1 - (performance.now() - began) / FLIGHT) ** 3;
+    if (left <= 0) return this.land();
+    this.x = to.x + (from.x - to.x) * left;
+    this.y = to.y + (from.y - to.y) * left;
+    this.zoom = 1 / (1 / to.zoom + (1 / from.zoom - 1 / to.zoom) * left);
+    this.moved();
+  }
+
+  /** The shell is at the end of a flight already, so the hand must start from there too. */
+  land() {
+    if (!this.flight) return;
+    Object.assign(this, this.flight.to, { flight: null });
+    this.moved();
+  }
+
   fitWindow() {
+    this.land();
     this.width = innerWidth;
     this.height = innerHeight;
     this.changed();
@@ -46,6 +74,7 @@ export class Camera {
    * @param {number} dy
    */
   pan(dx, dy) {
+    this.land();
     this.x += dx / this.zoom;
     this.y += dy / this.zoom;
     this.changed();
@@ -56,6 +85,7 @@ export class Camera {
    * @param {Point} pixel Stays where it is.
    */
   zoomAbout(factor, pixel) {
+    this.land();
     const before = this.toWorld(pixel);
     this.zoom = Math.min(MAX_ZOOM, Math.max(MIN_ZOOM, this.zoom * factor));
     const after = this.toWorld(pixel);
@@ -71,6 +101,23 @@ export class Camera {
   /** @param {Point} pixel */
   toWorld({ x, y }) {
     return { x: this.x + (x - this.width / 2) / this.zoom, y: this.y + (y - this.height / 2) / this.zoom };
+  }
+
+  /**
+   * @param {Box} box
+   * @returns {Box}
+   */
+  toWindow({ x, y, width, height }) {
+    const { origin, zoom } = this;
+    return { x: origin.x + x * zoom, y: origin.y + y * zoom, width: width * zoom, height: height * zoom };
+  }
+
+  /**
+   * Where it is in the window.
+   * @param {Shape} shape
+   */
+  place(shape) {
+    return shape.marks.pinned ? shape : this.toWindow(shape);
   }
 
   /** @returns {Box} */
@@ -92,6 +139,6 @@ export class Camera {
     clearTimeout(this.timer);
     this.timer = 0;
     const { x, y, zoom, width, height } = this;
-    this.link.send({ type: "looked", camera: { x, y, zoom, width, height } });
+    this.shell.send({ type: "looked", camera: { x, y, zoom, width, height } });
   }
 }

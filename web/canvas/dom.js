@@ -68,16 +68,24 @@ export function within(event, selector) {
 }
 
 /**
- * Only in answer to a click or a key. Chromium 66 has `navigator.clipboard`, but cannot be granted its use.
+ * Chromium 66 has `navigator.clipboard`, but cannot be granted its use.
  * @param {string} text
+ * @param {Record<string, string>} forms The same thing in other media types.
  */
-export function writeClipboard(text) {
+export function writeClipboard(text, forms = {}) {
   const fill = (/** @type {ClipboardEvent} */ event) => {
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (event.clipboardData) event.clipboardData.setData("text/plain", text);
+    for (const [type, data] of Object.entries({ "text/plain": text, ...forms })) {
+      if (event.clipboardData) event.clipboardData.setData(type, data);
+    }
   };
   addEventListener("copy", fill, true);
   document.execCommand("copy");
   removeEventListener("copy", fill, true);
+}
+
+/** @param {MouseEvent} event */
+export function pixel(event) {
+  return { x: event.clientX, y: event.clientY };
 }

@@ -1,39 +1,49 @@
 // Gives elements to the cards that are close enough to read, and to no others.
 
 import { ConversationCard } from "./cards/conversation.js";
+import { FileCard } from "./cards/file.js";
 import { Scratchpad } from "./cards/scratchpad.js";
 import { TextCard } from "./cards/text.js";
 import { byId } from "./dom.js";
 
 /** @import {Board, Shape} from "./board.js" */
 /** @import {Camera} from "./camera.js" */
-/** @import {Card} from "./cards/card.js" */
-/** @import {Keys} from "./hands/keys.js" */
-/** @import {Link} from "./link.js" */
+/** @import {Card, Means} from "./cards/card.js" */
 /** @import {Live, Update} from "./messages.js" */
 
-export const CLOSE_UP = 0.4;
-const KINDS = { scratchpad: Scratchpad, text: TextCard, conversation: ConversationCard };
+const CLOSE_UP = 0.4;
+/** @type {Record<Shape["kind"], new (shape: Shape, means: Means) => Card>} */
+const KINDS = {
+  scratchpad: Scratchpad,
+  text: TextCard,
+  conversation: ConversationCard,
+  image: FileCard,
+  file: FileCard,
+  browser: FileCard,
+  group: FileCard,
+};
 const MOST = 400;
-const NEW_EACH_FRAME = 12;
+const NEW_EACH_FRAME = { atRest: 24, moving: 3 };
 const SETTLES_AFTER = 150;
+// Layout loses precision far from its origin, so the origin follows the camera, in steps of this size.
+const REGION = 2 ** 17;
 
 export class Layer {
   /**
    * @param {Board} board
-   * @param {Link} link
-   * @param {Keys} keys
+   * @param {Means} means
    * @param {() => void} redraw
    */
-  constructor(board, link, keys, redraw) {
+  constructor(board, means, redraw) {
     this.board = board;
-    this.link = link;
-    this.keys = keys;
+    this.means = means;
     this.redraw = redraw;
     /** @type {Map<string, Card>} */
     this.cards = new Map();
     /** @type {Live | null} */
     this.live = null;
+    /** @type {Map<string, (card: Card) => void>} What waits for a card to be filled. */
+    this.waiting = new Map();
     this.world = byId("world");
     this.transform = "";
     this.settling = 0;
@@ -42,26 +52,32 @@ export class Layer {
   /**
    * @param {Camera} camera
    * @param {Shape[]} visible
-   * @param {Set<string>} selected
    * @returns {Shape[]} The visible shapes that are left to the painter.
    */
-  show(camera, visible, selected) {
+  show(camera, visible) {
+    const anchor = { x: Math.round(camera.x / REGION) * REGION, y: Math.round(camera.y / REGION) * REGION };
+    this.move(camera.toWindow({ ...anchor, width: 0, height: 0 }), camera.zoom);
     const close = camera.zoom >= CLOSE_UP && visible.length <= MOST;
     const wanted = new Set([...this.board.pinned, ...(close ? visible : [])]);
-    let changes = 0;
+    const had = this.cards.size;
     for (const [id, card] of this.cards) {
-      const kept = wanted.has(card.shape) || (this.board.shapes.get(id) === card.shape && card.busy);
-      if (kept) continue;
+      const stale = this.board.shapes.get(id) !== card.shape;
+      if (!stale && (wanted.has(card.shape) || card.busy)) continue;
       card.element.remove();
       this.cards.delete(id);
-      changes++;
     }
-    const missing = [...wanted].filter((shape) => !this.cards.has(shape.id));
-    missing.slice(0, NEW_EACH_FRAME).forEach((shape) => this.add(shape));
-    if (missing.length > NEW_EACH_FRAME) this.redraw();
-    if (changes || missing.length) this.watch();
-    for (const card of this.cards.values()) card.place(camera, selected.has(card.shape.id));
-    this.move(camera);
+    // The shell must hear that a card is gone before it is asked for again, or it would not send the body.
+    if (this.cards.size < had) this.watch();
+    const missing = camera.flight ? [] : [...wanted].filter((shape) => !this.cards.has(shape.id));
+    const now = missing.slice(0, this.settling ? NEW_EACH_FRAME.moving : NEW_EACH_FRAME.atRest);
+    now.forEach((shape) => this.add(shape));
+    if (now.length) this.watch();
+    if (missing.length > now.length) this.redraw();
+    for (const card of this.cards.values()) {
+      const parent = card.shape.marks.pinned ? byId("pinned") : this.world;
+      if (card.element.parentNode !== parent) parent.append(card.element);
+      card.place(camera, anchor);
+    }
     return close ? visible.filter((shape) => !(this.cards.get(shape.id) || { filled: false }).filled) : visible;
   }
 
@@ -78,9 +94,10 @@ export class Layer {
     }
     this.live = update.live || this.live;
     for (const card of this.cards.values()) {
-      card.editor.catchUp();
+      card.catchUp();
       if (update.live) card.showLive(update.live, this.board);
     }
+    for (const id of [...this.waiting.keys()]) this.release(id);
   }
 
   /** @param {string} id Puts the caret in that entity. */
@@ -93,29 +110,50 @@ export class Layer {
     this.redraw();
   }
 
+  /**
+   * @param {string} id
+   * @param {(card: Card) => void} then Runs once that entity is shown up close.
+   */
+  whenFilled(id, then) {
+    this.waiting = new Map([[id, then]]);
+    this.release(id);
+  }
+
+  /** @param {string} id */
+  release(id) {
+    const [card, then] = [this.cards.get(id), this.waiting.get(id)];
+    if (card && card.filled && then && this.waiting.delete(id)) then(card);
+  }
+
   /** @param {Shape} shape */
   add(shape) {
-    const card = new KINDS[shape.kind](shape, this.link, this.keys);
+    const card = new KINDS[shape.kind](shape, this.means);
     if (this.live) card.showLive(this.live, this.board);
-    (shape.pinned ? byId("pinned") : this.world).append(card.element);
+    (shape.marks.pinned ? byId("pinned") : this.world).append(card.element);
     this.cards.set(shape.id, card);
     return card;
   }
 
   watch() {
-    this.link.send({ type: "watch", ids: [...this.cards.keys()] });
+    this.means.shell.send({ type: "watch", ids: [...this.cards.keys()] });
   }
 
   /**
    * While it moves, the world is one picture that is only shifted. At rest it is drawn again, sharp.
-   * @param {Camera} camera
+   * @param {{x: number, y: number}} origin
+   * @param {number} zoom
    */
-  move({ origin, zoom }) {
+  move(origin, zoom) {
     const transform = `translate(${origin.x}px, ${origin.y}px) scale(${zoom})`;
     if (transform === this.transform) return;
+    const first = !this.transform;
     this.world.style.transform = this.transform = transform;
+    if (first) return;
     this.world.classList.add("moving");
     clearTimeout(this.settling);
-    this.settling = setTimeout(() => this.world.classList.remove("moving"), SETTLES_AFTER);
+    this.settling = setTimeout(() => {
+      this.settling = 0;
+      this.world.classList.remove("moving");
+    }, SETTLES_AFTER);
   }
 }

@@ -1,73 +1,87 @@
-import { Board } from "./board.js";
-import { Camera } from "./camera.js";
-import { NoticeList } from "./chrome/notices.js";
+import { showDeveloperControls } from "./chrome/developer.js";
+import { addFileDialogs } from "./chrome/files.js";
+import { Frame } from "./chrome/frame.js";
+import { Minimap } from "./chrome/minimap.js";
+import { addPalette } from "./chrome/palette.js";
+import { addSearch } from "./chrome/search.js";
+import { addSnapshotDialogs } from "./chrome/snapshots.js";
 import { Toolbar } from "./chrome/toolbar.js";
 import { showWorking } from "./chrome/working.js";
+import { Desk } from "./desk.js";
 import { byId } from "./dom.js";
-import { Keys } from "./hands/keys.js";
+import { followClipboard } from "./hands/clipboard.js";
+import { addEditing } from "./hands/editing.js";
 import { followKeyboard } from "./hands/keyboard.js";
 import { followPointer } from "./hands/pointer.js";
 import { followWheel } from "./hands/wheel.js";
-import { Layer } from "./layer.js";
-import { Link } from "./link.js";
-import { Painter } from "./painter.js";
-import { Selection } from "./selection.js";
+import { Theme } from "./paint/theme.js";
+import { Shell } from "./shell.js";
 
 /** @import {Update} from "./messages.js" */
 
-const link = new Link(
+const shell = new Shell(
   apply,
-  (error) => notices.flash(error),
+  (text) => desk.notices.flash({ kind: "error", text }),
   () => (byId("gone").hidden = false),
 );
-const board = new Board();
-const keys = new Keys();
-const camera = new Camera(link, redraw);
-const selection = new Selection(link, redraw);
-const layer = new Layer(board, link, keys, redraw);
-const painter = new Painter(/** @type {HTMLCanvasElement} */ (byId("paper")));
-const notices = new NoticeList(link);
-const run = followKeyboard(keys, link, layer, selection);
-const toolbar = new Toolbar(keys, run);
-followPointer({ board, camera, layer, link, selection, redraw }, run);
+const desk = new Desk(shell, redraw);
+const { board, camera, keys, layer, notices, painter, selection } = desk;
+const toolbar = new Toolbar(desk);
+const minimap = new Minimap(desk);
+const frame = new Frame(desk);
+const features = [followKeyboard, followPointer, followClipboard, addEditing, addPalette, addSearch];
+for (const add of [...features, addFileDialogs, addSnapshotDialogs]) add(desk);
 followWheel(camera);
-link.beforeRun = () => camera.report();
+desk.own.set("page.reload", () => location.reload());
+shell.beforeRun = () => camera.report();
 
-let frame = 0;
+let request = 0;
+let frames = 0;
+/** @type {((took: number) => void) | null} */
+let drawn = null;
 
 function redraw() {
-  frame = frame || requestAnimationFrame(draw);
+  request = request || requestAnimationFrame(draw);
 }
 
 function draw() {
-  frame = 0;
+  const began = performance.now();
+  request = 0;
   if (!camera.known) return;
-  const far = layer.show(camera, board.within(camera.box), selection.ids);
-  painter.paint(camera, far, selection.ids);
+  camera.advance();
+  painter.paint(camera, layer.show(camera, board.cards.within(camera.box)), selection.link);
+  frame.show();
+  minimap.show();
   toolbar.showZoom(camera.zoom);
-  byId("welcome").hidden = board.shapes.size > 1;
+  byId("welcome").hidden = board.shapes.size > board.pinned.size;
+  if (!frames++) shell.send({ type: "drawn" });
+  if (drawn) drawn(performance.now() - began);
 }
 
 /** @param {Update} update */
 function apply(update) {
-  for (const outline of update.outlines || []) board.put(outline);
-  for (const id of update.removed || []) board.remove(id);
+  board.update(update);
   if (update.camera) camera.follow(update.camera);
-  if (update.selection) selection.show(update.selection);
+  if (update.selection) selection.show(update.selection.map((id) => board.shapes.get(id)));
+  else if (update.removed || update.unlinked) selection.dropRemoved();
   if (update.theme) {
     document.body.className = update.theme;
-    painter.themeChanged();
+    painter.theme = new Theme();
   }
-  if (update.bindings) {
-    const first = !keys.bindings.length;
-    keys.bind(update.bindings);
+  if (update.shortcuts) {
+    const first = !keys.shortcuts.length;
+    keys.bind(update.shortcuts);
     toolbar.name();
     if (first) layer.edit("scratchpad");
   }
   if (update.live) {
     notices.show(update.live.notices);
     showWorking(update.live.working);
+    toolbar.showLot(update.live.in_parking_lot);
+    if (update.live.dev) drawn = drawn || showDeveloperControls(desk);
   }
   layer.update(update);
-  if (update.outlines || update.removed || update.theme) redraw();
+  for (const flash of update.flashes || []) notices.flash(flash);
+  for (const { command, argument } of update.cues || []) desk.run(command, argument);
+  if (update.outlines || update.removed || update.links || update.unlinked || update.theme) redraw();
 }

@@ -1,26 +1,76 @@
-/** @import {Link} from "./link.js" */
+import { bounds } from "./boxes.js";
 
+/** @import {Board, Shape} from "./board.js" */
+/** @import {Box} from "./boxes.js" */
+/** @import {Shell} from "./shell.js" */
+
+/** Some entities, or one link. */
 export class Selection {
   /**
-   * @param {Link} link
+   * @param {Shell} shell
+   * @param {Board} board
    * @param {() => void} changed
    */
-  constructor(link, changed) {
-    this.link = link;
+  constructor(shell, board, changed) {
+    this.shell = shell;
+    this.board = board;
     this.changed = changed;
-    /** @type {Set<string>} */
-    this.ids = new Set();
+    /** @type {Shape[]} */
+    this.shapes = [];
+    this.link = "";
+    this.measured = { version: -1, box: /** @type {Box | null} */ (null) };
   }
 
-  /** @param {Iterable<string>} ids Shown at once, without a word to the shell. */
-  show(ids) {
-    this.ids = new Set(ids);
+  get ids() {
+    return this.shapes.map((shape) => shape.id);
+  }
+
+  /** The one selected shape. */
+  get only() {
+    return this.shapes.length === 1 ? this.shapes[0] : null;
+  }
+
+  /** Around those that are not pinned, in the world. */
+  get box() {
+    if (this.measured.version !== this.board.version) {
+      const placed = this.shapes.filter((shape) => !shape.marks.pinned);
+      this.measured = { version: this.board.version, box: placed.length ? bounds(placed) : null };
+    }
+    return this.measured.box;
+  }
+
+  /**
+   * At once, without a word to the shell.
+   * @param {(Shape | undefined)[]} shapes
+   * @param {string} link
+   */
+  show(shapes, link = "") {
+    for (const shape of this.shapes) shape.selected = false;
+    this.shapes = [];
+    for (const shape of shapes) {
+      if (!shape || shape.selected) continue;
+      shape.selected = true;
+      this.shapes.push(shape);
+    }
+    this.link = link;
+    this.measured.version = -1;
     this.changed();
   }
 
-  /** @param {Iterable<string>} ids */
-  set(ids) {
-    this.show(ids);
-    this.link.send({ type: "pointed", selection: [...this.ids] });
+  /**
+   * @param {(Shape | undefined)[]} shapes
+   * @param {string} link
+   */
+  set(shapes, link = "") {
+    this.show(shapes, link);
+    this.shell.send({ type: "pointed", selection: this.ids, link });
+  }
+
+  dropRemoved() {
+    const { shapes, links } = this.board;
+    this.show(
+      this.shapes.map(({ id }) => shapes.get(id)),
+      links.has(this.link) ? this.link : "",
+    );
   }
 }

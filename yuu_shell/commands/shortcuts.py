@@ -1,34 +1,43 @@
-"""Which keys run which commands."""
+"""The commands that the palette offers, and which keys run them."""
 
-from typing import Any
+from pathlib import Path
 
 import msgspec
 
+from yuu_shell.commands.table import Commands
+from yuu_shell.notices import Notices
+from yuu_shell.problem import Problem
+from yuu_shell.store.bindings import Bindings, offer_template, read_bindings
 
-class Binding(msgspec.Struct, frozen=True):
-    keys: str
-    """Modifiers in the order primary, alt, shift, then the key, all in lower case."""
+
+class Shortcut(msgspec.Struct, frozen=True):
     command: str
-    arguments: dict[str, Any] = {}
-    while_typing: bool = False
+    title: str
+    keys: list[str]
 
 
-_ARROWS = {"arrowleft": (-1, 0), "arrowright": (1, 0), "arrowup": (0, -1), "arrowdown": (0, 1)}
-BINDINGS = [
-    Binding("primary+shift+d", "dictation.toggle", while_typing=True),
-    Binding("enter", "scratchpad.send"),
-    Binding("primary+enter", "entity.send", while_typing=True),
-    Binding("primary+shift+n", "entity.create", {"kind": "text"}, while_typing=True),
-    Binding("primary+.", "turn.stop", while_typing=True),
-    Binding("escape", "entity.select", {"ids": []}),
-    Binding("delete", "entity.delete"),
-    Binding("backspace", "entity.delete"),
-    Binding("primary+z", "undo"),
-    Binding("primary+shift+z", "redo"),
-    Binding("primary+=", "camera.zoom", {"by": 1.25}, while_typing=True),
-    Binding("primary+-", "camera.zoom", {"by": 0.8}, while_typing=True),
-    Binding("primary+0", "camera.set", {"zoom": 1}, while_typing=True),
-    Binding("primary+1", "camera.fit", while_typing=True),
-    Binding("primary+q", "quit", while_typing=True),
-    *(Binding(key, "nudge", {"dx": 8 * x, "dy": 8 * y}) for key, (x, y) in _ARROWS.items()),
-]
+class Shortcuts:
+    def __init__(self, commands: Commands, path: Path, notices: Notices) -> None:
+        self._commands, self._path, self._notices = commands, path, notices
+        self.current: list[Shortcut] = []
+
+    def start(self) -> None:
+        """Once the table is whole."""
+        offer_template(self._path, self._defaults())
+        self._use(self._defaults())
+        self.reload()
+
+    def reload(self) -> None:
+        try:
+            self._use(read_bindings(self._path, self._defaults()))
+        except Problem as problem:
+            self._notices.error("shortcuts", f"{problem} The last good keys still apply.")
+        else:
+            self._notices.clear("shortcuts")
+
+    def _defaults(self) -> Bindings:
+        return {command.name: command.keys for command in self._commands.table.values() if command.title}
+
+    def _use(self, bindings: Bindings) -> None:
+        titled = (command for command in self._commands.table.values() if command.title)
+        self.current = [Shortcut(command.name, command.title, list(bindings[command.name])) for command in titled]

@@ -1,13 +1,12 @@
 """The table itself. A command is a function: its parameters are its JSON, and its docstring is its help."""
 
-import difflib
 import inspect
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from yuu_shell.problem import Misuse
+from yuu_shell.problem import Misuse, suggestion
 
 Action = TypeVar("Action", bound=Callable[..., object])
 
@@ -15,12 +14,13 @@ Action = TypeVar("Action", bound=Callable[..., object])
 class Command(NamedTuple):
     name: str
     action: Callable[..., object]
+    """One that may be slow is a coroutine function."""
+    summary: str
+    title: str
+    """What the palette calls it. With a title, it needs no arguments there, and can have keys."""
+    keys: tuple[str, ...]
     needs_app: bool
     """It makes no sense in a Yuu that runs only for the length of the command."""
-
-    @property
-    def summary(self) -> str:
-        return inspect.getdoc(self.action) or ""
 
     @property
     def parameters(self) -> list[inspect.Parameter]:
@@ -28,7 +28,7 @@ class Command(NamedTuple):
 
     @property
     def usage(self) -> str:
-        names = [p.name + ("" if p.default is p.empty else "?") for p in self.parameters]
+        names = [p.name.rstrip("_") + ("" if p.default is p.empty else "?") for p in self.parameters]
         return f"{{{', '.join(names)}}}" if names else ""
 
 
@@ -37,17 +37,21 @@ class Commands:
         self.table: dict[str, Command] = {}
         self._shapes: dict[str, type[msgspec.Struct]] = {}
 
-    def add(self, name: str, needs_app: bool = False) -> Callable[[Action], Action]:
+    def add(self, name: str, title: str = "", *keys: str, needs_app: bool = False) -> Callable[[Action], Action]:
         def register(action: Action) -> Action:
-            self.table[name] = Command(name, action, needs_app)
+            summary = " ".join((action.__doc__ or f"{title}.").split())
+            self.table[name] = Command(name, action, summary, title, keys, needs_app)
             return action
 
         return register
 
+    def preset(self, name: str, title: str, *keys: str, of: str, **arguments: object) -> None:
+        """Another command with its arguments filled in, so that a key or the palette can run it."""
+        self.add(name, title, *keys, needs_app=self.table[of].needs_app)(lambda: self.run(of, arguments))
+
     def find(self, name: str) -> Command:
         if name not in self.table:
-            guess = "".join(f" Did you mean {n}?" for n in difflib.get_close_matches(name, self.table, 1))
-            raise Misuse(f'There is no command "{name}".{guess} `yuu do` lists them.')
+            raise Misuse(f'There is no command "{name}".{suggestion(name, self.table)} `yuu do` lists them.')
         return self.table[name]
 
     def run(self, name: str, arguments: dict[str, Any]) -> object:
@@ -57,7 +61,9 @@ class Commands:
                 (p.name, p.annotation, msgspec.NODEFAULT if p.default is p.empty else p.default)
                 for p in command.parameters
             ]
-            self._shapes[name] = msgspec.defstruct("Arguments", fields, kw_only=True, forbid_unknown_fields=True)
+            self._shapes[name] = msgspec.defstruct(
+                "Arguments", fields, kw_only=True, forbid_unknown_fields=True, rename=lambda field: field.rstrip("_")
+            )
         try:
             checked = msgspec.convert(arguments, self._shapes[name])
         except msgspec.ValidationError as error:

@@ -31,7 +31,7 @@ def add_upkeep_commands(
         """Hides a notice."""
         notices.clear(topic)
 
-    @commands.add("quit", needs_app=True)
+    @commands.add("quit", "Quit", "primary+q", needs_app=True)
     def quit_yuu() -> None:
         """Saves and exits."""
         end()

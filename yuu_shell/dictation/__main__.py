@@ -8,9 +8,11 @@ async def main(shell: Parent[Configure]) -> None:
     from yuu_shell.dictation.service import Service
 
     service = Service(shell.say)
-    await service.start()
+    told = await shell.next()
+    await service.start(told.port)
     while True:
-        service.configure(await shell.next())
+        service.configure(told)
+        told = await shell.next()
 
 
 if __name__ == "__main__":

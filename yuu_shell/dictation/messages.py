@@ -64,6 +64,8 @@ Heard = Status | Partial | Final | Committed | Level
 
 class Configure(_Message, frozen=True):
     speech: SpeechSettings
+    port: int
+    """The one to try first."""
     load_now: bool
     """Otherwise the model is loaded when a page first needs it."""
 

@@ -15,7 +15,6 @@ from yuu_shell.dictation.session import Session
 from yuu_shell.problem import Problem
 from yuu_shell.settings import SpeechSettings
 
-PORT = 8090
 _MAX_OFFER = 64 << 10
 _MAX_SESSIONS = 16
 
@@ -30,7 +29,7 @@ class Service:
         self._workers = ThreadPoolExecutor(WORKERS)
         self._sessions: dict[str, asyncio.Task[None]] = {}
 
-    async def start(self, port: int = PORT) -> web.AppRunner:
+    async def start(self, port: int) -> web.AppRunner:
         application = loopback.guarded_application(_MAX_OFFER, microphone_path="/")
         application.add_routes([*loopback.page_routes(folders.WEB / "dictation"), web.post("/offer", self._offer)])
         runner, port = await loopback.serve(application, port)

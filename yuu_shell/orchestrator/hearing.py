@@ -17,6 +17,7 @@ class Hearing:
     def __init__(
         self,
         settings: SpeechSettings,
+        port: int,
         microphone: Microphone,
         notices: Notices,
         log: IO[bytes],
@@ -27,7 +28,7 @@ class Hearing:
         decoder = msgspec.json.Decoder(ServiceSaid)
         self.child = Child[ServiceSaid](python_module("yuu_shell.dictation"), decoder, self._hear, log)
         self.on_serving: Callable[[str], None] = lambda _: None
-        self.settings = settings
+        self.settings, self._port = settings, port
         self.url: str | None = None
         self.loading = True
 
@@ -36,7 +37,7 @@ class Hearing:
 
     def configure(self, settings: SpeechSettings) -> None:
         self.settings, self.loading = settings, self._load_now or not self.url
-        self.child.send(Configure(settings, self._load_now))
+        self.child.send(Configure(settings, self._port, self._load_now))
 
     def _ended(self, deaths: int) -> None:
         self.url, self.loading = None, False
@@ -55,4 +56,5 @@ class Hearing:
                 self._notices.error("speech", error, retry="speech.reload")
                 if error:
                     self._microphone.give_up()
+        self._microphone.model_loading = isinstance(said, Progress)
         self._changed()

@@ -17,7 +17,7 @@ class Microphone:
         self.on_words: Callable[[str], None] = lambda _: None
         self.wanted = False
         self.page = Status("starting")
-        self.model_error = ""
+        self.model_error, self.model_loading = "", False
         self.partial, self.level = "", 0.0
         self._commits: dict[int, Callable[[], None]] = {}
         self._count = 0
@@ -33,6 +33,15 @@ class Microphone:
     @property
     def problem(self) -> str:
         return self.page.text if self.page.state == "failed" else self.model_error
+
+    @property
+    def remark(self) -> str:
+        """What the scratchpad says of it."""
+        if self.model_loading and not self.problem and (self.wanted or self._commits):
+            return (
+                "The speech model is still loading. What you say is kept, and Enter sends once those words have come."
+            )
+        return self.problem if self.wanted else ""
 
     def listen(self, on: bool) -> None:
         """Always says which, so that any run of toggles ends as the screen shows it."""

@@ -1,4 +1,4 @@
-"""From words to a sent thought: where speech lands, and what Enter does."""
+"""From words to a sent thought: what Enter does."""
 
 import time
 from dataclasses import dataclass
@@ -8,13 +8,14 @@ from yuu_shell.orchestrator.agents import Agents
 from yuu_shell.orchestrator.events import Events
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.orchestrator.routing import Candidate, Route
+from yuu_shell.orchestrator.speech import Speech
 from yuu_shell.orchestrator.turns import Turns
-from yuu_shell.scene.changes import Operation, Put, PutTurn
+from yuu_shell.scene.changes import Change, Operation, Put, Select
 from yuu_shell.scene.entities import Turn, new_id
 from yuu_shell.scene.placement import new_entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, dictate, headline, merge, rewrite
-from yuu_shell.scene.view import View
+from yuu_shell.scene.view import Caret, View
 
 
 @dataclass(eq=False)
@@ -34,13 +35,11 @@ class Thoughts:
     def __init__(
         self, scene: Scene, view: View, microphone: Microphone, agents: Agents, turns: Turns, events: Events
     ) -> None:
-        self._scene, self._view, self._microphone = scene, view, microphone
+        self._scene, self._view, self._speech = scene, view, Speech(scene, view, microphone)
         self._agents, self._turns, self._events = agents, turns, events
         self._chosen: Route | None = None
         self._pending: list[_Pending] = []
-        microphone.on_words = self._take_words
-        view.listeners.append(self._forget_choice_on_selecting)
-        self._selection = view.selection
+        scene.listeners.append(self._forget_choice_on_selecting)
 
     def route(self, to: str | None = None) -> Route:
         """Where Enter would send a thought now. Naming a conversation always wins."""
@@ -57,26 +56,21 @@ class Thoughts:
         """Sends a scratchpad's, reply box's or text area's text, with the words still on their way to it."""
         source, caret = self._scene.find(id), self._view.caret
         route = self.route(id if source.kind == "conversation" else None)
-        pending = _Pending(id, source.text, source.text, caret.from_end, route, self._describe(route, id))
+        pending = _Pending(id, source.text, source.text, caret.from_end, route, self.describe(route, id))
         self._chosen = None
         if caret.id == id:
             self._pending.append(pending)
-            self._microphone.settle(lambda: self._finish(pending))
+            self._speech.claim(lambda words: self._take(pending, words), lambda: self._finish(pending))
         else:
             self._finish(pending)
 
     def send(self, thought: str, route: Route) -> Turn:
-        return self._send(as_text(thought), route, self._describe(route), [])
+        return self._send(as_text(thought), route, self.describe(route), [])
 
-    def _take_words(self, words: str) -> None:
-        caret = self._view.caret
-        if self._pending:
-            first = self._pending[0]
-            first.thought = dictate(first.thought, words, first.from_end)
-        target = self._scene.entities.get(self._pending[0].source if self._pending else caret.id)
-        if target and words and (target.kind == "text" or not self._pending):
-            splice = rewrite(target, dictate(target.text, words, caret.from_end if caret.id == target.id else 0))
-            self._scene.change("speech", "undoable" if target.kind == "text" else "durable", [splice])
+    def _take(self, pending: _Pending, words: str) -> None:
+        pending.thought = dictate(pending.thought, words, pending.from_end)
+        if (source := self._scene.entities.get(pending.source)) and source.kind == "text":
+            self._speech.write(words, Caret(source.id, pending.from_end))
 
     def _finish(self, pending: _Pending) -> None:
         self._pending = [other for other in self._pending if other is not pending]
@@ -92,35 +86,32 @@ class Thoughts:
             for later in (other for other in self._pending if other.route == routing.NONE_IN_VIEW):
                 later.route = Route(turn.conversation, "it had just begun")
         else:
-            self._scene.change("user", "durable", cleared)
+            self._scene.edit(cleared)
 
     def _send(self, thought: str, route: Route, described: str, operations: list[Operation]) -> Turn:
-        """One change takes the thought from its source and puts it on its card, so no crash can lose it."""
         card = self._scene.entities.get(route.conversation or "")
         created = not card
         if not card:
-            card = new_entity(self._scene, self._view, "conversation", title=headline(thought))
+            card = new_entity(self._scene, self._view, "conversation", title=headline(thought), session=new_id())
             operations = [*operations, Put(card)]
         turn = Turn(new_id(), card.id, time.time(), thought.strip(), described)
-        self._scene.change("user", "durable", [*operations, PutTurn(turn)])
-        if created:
-            self._view.reveal(card.box)
-            self._view.point([id for id in self._view.selection if id not in self._scene.turns])
         details = {"route": "create" if created else "append", "reason": route.reason}
         self._events.record("thought.sent", conversation=card.id, text=turn.thought[:2000], **details)
-        self._turns.start(turn)
+        self._turns.start(turn, operations)
+        if created:
+            self._view.reveal(card.box)
+            self._view.select([id for id in self._scene.selection if id not in self._scene.turns])
         return turn
 
     def candidates(self) -> list[Candidate]:
-        cards = self._view.visible(self._scene.entities[id] for id in self._scene.turns)
-        selected = set(self._view.selection)
+        cards, selected = self._view.visible("conversation"), self._scene.selection
         return [Candidate(c.id, c.id in selected, t.time) for c in cards if (t := self._scene.last_turn(c.id))]
 
-    def _describe(self, route: Route, source: str = "") -> str:
-        others = (e for e in self._scene.entities.values() if e.id not in (route.conversation, source))
+    def describe(self, route: Route, source: str = "") -> str:
+        others = [e for e in self._view.visible() if e.id not in (route.conversation, source)]
         budget = context.BUDGETS[self._agents.settings.backend]
-        return context.describe(self._scene, self._view.visible(others), self._view.selection, budget)
+        return context.describe(self._scene, others, self._scene.selection, budget)
 
-    def _forget_choice_on_selecting(self) -> None:
-        if self._selection != self._view.selection:
-            self._selection, self._chosen = self._view.selection, None
+    def _forget_choice_on_selecting(self, change: Change, _: list[Operation]) -> None:
+        if isinstance(change.operations[0], Select):
+            self._chosen = None

@@ -1,13 +1,13 @@
 """Runs turns: a few at once, and those of one conversation in order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec.structs import replace
 
 from yuu_shell.orchestrator.agents import Agents
 from yuu_shell.problem import Problem
-from yuu_shell.scene.changes import Durability, PutTurn
+from yuu_shell.scene.changes import Change, Durability, Operation, PutTurn
 from yuu_shell.scene.entities import Turn, new_id
 from yuu_shell.scene.scene import Scene
 from yuu_shell.sidecar.messages import Answer, Ask, Done, Failed, Started, Token
@@ -26,10 +26,12 @@ class Turns:
         for turns in scene.turns.values():
             for turn in [turn for turn in turns.values() if turn.unfinished]:
                 self._put(turn, "durable", state="failed", reply="", error="Yuu closed before this was answered.")
+        scene.listeners.append(self._follow)
 
-    def start(self, turn: Turn) -> None:
-        """The turn is in the scene already, waiting."""
+    def start(self, turn: Turn, operations: Iterable[Operation] = ()) -> None:
+        """One change makes the operations and puts the turn on its card, so no crash can lose the thought."""
         self.active[turn.id] = turn
+        self._scene.edit([*operations, PutTurn(turn)])
         self._advance()
 
     def stop(self, conversation: str | None) -> None:
@@ -45,7 +47,20 @@ class Turns:
         open_ended = [t for t in turns if t.state in ("failed", "stopped") and id in (None, t.id)]
         if not open_ended:
             raise Problem("Nothing there has failed or been stopped, so there is nothing to retry.")
-        self.start(self._put(open_ended[-1], "durable", state="waiting", reply="", error=""))
+        self.start(replace(open_ended[-1], state="waiting", reply="", error=""))
+
+    def _follow(self, change: Change, _: list[Operation]) -> None:
+        """A turn that is undone or deleted stops. One that comes back unfinished offers Retry."""
+        if change.origin == "agent":
+            return
+        gone = [t for t in self.active.values() if self._scene.turns_of(t.conversation).get(t.id) is not t]
+        for turn in gone:
+            self._withdraw(turn)
+        if gone:
+            self._advance()
+        for turn in [op.turn for op in change.operations if isinstance(op, PutTurn) and op.turn.unfinished]:
+            if turn.id not in self.active:
+                self._put(turn, "durable", state="stopped")
 
     def _advance(self) -> None:
         for turn in list(self.active.values()):
@@ -63,7 +78,7 @@ class Turns:
                 exchanges.append(Exchange(earlier.thought, earlier.context, earlier.reply))
         exchanges.append(Exchange(turn.thought, turn.context))
         request = self._requests[turn.id] = new_id()
-        ask = Ask(request, "canvas_orchestrator", turn.conversation, exchanges)
+        ask = Ask(request, "canvas_orchestrator", self._scene.entities[turn.conversation].session, exchanges)
         self._agents.ask(ask, lambda answer: self._hear(turn.id, answer))
 
     def _hear(self, id: str, answer: Answer) -> None:

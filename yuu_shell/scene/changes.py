@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from yuu_shell.scene.entities import Camera, Entity, Theme, Turn
+from yuu_shell.scene.entities import Camera, Entity, Home, Link, Theme, Turn
 
 Origin = Literal["user", "speech", "agent", "yuu"]
 Durability = Literal["transient", "durable", "undoable"]
@@ -27,6 +27,12 @@ class Edit(_Operation, frozen=True):
     height: float | UnsetType = UNSET
     z: int | UnsetType = UNSET
     title: str | UnsetType = UNSET
+    pinned: bool | UnsetType = UNSET
+    scale: float | UnsetType = UNSET
+    color: str | UnsetType = UNSET
+    weight: int | UnsetType = UNSET
+    scroll: int | UnsetType = UNSET
+    home: Home | UnsetType | None = UNSET
 
 
 class Splice(_Operation, frozen=True):
@@ -39,7 +45,7 @@ class Splice(_Operation, frozen=True):
 
 
 class Remove(_Operation, frozen=True):
-    """Takes a conversation's turns with it."""
+    """Takes its links with it, and a conversation's turns."""
 
     id: str
 
@@ -52,6 +58,22 @@ class DropTurn(_Operation, frozen=True):
     turn: Turn
 
 
+class PutLink(_Operation, frozen=True):
+    link: Link
+
+
+class DropLink(_Operation, frozen=True):
+    id: str
+
+
+class Select(_Operation, frozen=True):
+    ids: list[str]
+
+
+class SetExtra(_Operation, frozen=True):
+    extra: str
+
+
 class Look(_Operation, frozen=True):
     camera: Camera
 
@@ -60,10 +82,26 @@ class SetTheme(_Operation, frozen=True):
     theme: Theme
 
 
-Operation = Put | Edit | Splice | Remove | PutTurn | DropTurn | Look | SetTheme
+Operation = Put | Edit | Splice | Remove | PutTurn | DropTurn | PutLink | DropLink | Select | SetExtra | Look | SetTheme
 
 
-class Change(msgspec.Struct, frozen=True):
+class Change(msgspec.Struct, frozen=True, omit_defaults=True):
     origin: Origin
     durability: Durability
     operations: list[Operation]
+    step: str = ""
+    """Changes in a row that name the same step are undone together."""
+
+
+def touched(operation: Operation) -> str:
+    """The entity that it changes, if any. A link counts as its source's."""
+    match operation:
+        case Put(entity):
+            return entity.id
+        case Edit(id) | Splice(id) | Remove(id):
+            return id
+        case PutTurn(turn) | DropTurn(turn):
+            return turn.conversation
+        case PutLink(link):
+            return link.source
+    return ""

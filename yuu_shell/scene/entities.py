@@ -1,15 +1,25 @@
 """The things that a scene is made of."""
 
 import secrets
-from typing import Literal, NamedTuple
+from collections.abc import Collection
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
-Kind = Literal["scratchpad", "text", "conversation"]
+Kind = Literal["scratchpad", "text", "conversation", "image", "file", "browser", "group"]
 TurnState = Literal["waiting", "working", "done", "stopped", "failed"]
+TurnKind = Literal["typed", "spoken"]
 Theme = Literal["light", "dark"]
+Side = Literal["", "top", "right", "bottom", "left"]
+End = Literal["", "none", "arrow"]
+
+# What comes from outside is held to these.
+Place = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+Weight = Annotated[int, msgspec.Meta(ge=0, le=3)]
 
 SCRATCHPAD = "scratchpad"
+FIXTURES = (SCRATCHPAD,)
+"""Always there and always pinned. They are no part of a copy, a snapshot or an export."""
 MIN_ZOOM, MAX_ZOOM = 0.01, 4.0
 
 
@@ -35,7 +45,7 @@ class Box(NamedTuple):
             and self.y < other.y + other.height
         )
 
-    def holds(self, other: "Box") -> bool:
+    def holds(self, other: "Box | Entity") -> bool:
         return (
             self.x <= other.x <= self.x + self.width - other.width
             and self.y <= other.y <= self.y + self.height - other.height
@@ -43,6 +53,14 @@ class Box(NamedTuple):
 
     def grown(self, by: float) -> "Box":
         return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+
+class Home(msgspec.Struct, frozen=True, gc=False):
+    """The spot that a parked card left."""
+
+    x: float
+    y: float
+    pinned: bool
 
 
 class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -58,10 +76,50 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """Of a conversation: the draft in its reply box."""
     pinned: bool = False
     """A pinned entity's box is in the window's pixels, from its top left corner."""
+    scale: float = 1
+    """How large its content is drawn while it is pinned."""
+    color: str = ""
+    """As in JSON Canvas: "1" to "6", or a hex colour."""
+    weight: int = 0
+    scroll: int = 0
+    """How far its content is scrolled: a conversation's from the end, any other's from the top."""
+    home: Home | None = None
+    session: str = ""
+    address: str = ""
+    """A page's address, or a file's path in the vault that it came from."""
+    blob: str = ""
+    """The digest of its bytes in the catalog. A file without one is a placeholder."""
+    size: int = 0
+    extra: str = ""
+    """Imported fields that Yuu has no use for, as a JSON object."""
 
     @property
     def box(self) -> Box:
         return Box(self.x, self.y, self.width, self.height)
+
+    @property
+    def parked(self) -> bool:
+        return self.home is not None
+
+
+def bounds(entities: Collection[Entity]) -> Box:
+    x, y = min(e.x for e in entities), min(e.y for e in entities)
+    return Box(x, y, max(e.x + e.width for e in entities) - x, max(e.y + e.height for e in entities) - y)
+
+
+class Link(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """With no sides, it joins the nearest two. With no ends, it has an arrow at its target."""
+
+    id: str
+    source: str
+    target: str
+    label: str = ""
+    color: str = ""
+    source_side: Side = ""
+    target_side: Side = ""
+    source_end: End = ""
+    target_end: End = ""
+    extra: str = ""
 
 
 class Turn(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -76,6 +134,7 @@ class Turn(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     state: TurnState = "waiting"
     error: str = ""
     model: str = ""
+    kind: TurnKind = "typed"
 
     @property
     def unfinished(self) -> bool:
@@ -97,6 +156,14 @@ class Camera(msgspec.Struct, frozen=True):
             self.y + (box.y - self.height / 2) / self.zoom,
             box.width / self.zoom,
             box.height / self.zoom,
+        )
+
+    def to_window(self, box: Box) -> Box:
+        return Box(
+            self.width / 2 + (box.x - self.x) * self.zoom,
+            self.height / 2 + (box.y - self.y) * self.zoom,
+            box.width * self.zoom,
+            box.height * self.zoom,
         )
 
     @property

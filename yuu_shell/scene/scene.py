@@ -1,56 +1,60 @@
 """The scene, and the one way to change it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from yuu_shell.problem import Problem
-from yuu_shell.scene.changes import (
-    Change,
-    DropTurn,
-    Durability,
-    Edit,
-    Look,
-    Operation,
-    Origin,
-    Put,
-    PutTurn,
-    Remove,
-    SetTheme,
-    Splice,
-)
-from yuu_shell.scene.entities import SCRATCHPAD, Camera, Entity, Kind, Theme, Turn, new_scratchpad
+from yuu_shell.scene import changes as op
+from yuu_shell.scene.changes import Change, Durability, Operation, Origin
+from yuu_shell.scene.entities import FIXTURES, Box, Camera, Entity, Kind, Link, Theme, Turn, new_scratchpad
+from yuu_shell.scene.grid import Grid
 
 Listener = Callable[[Change, list[Operation]], None]
 """Hears each change, with the operations that would take it back."""
 
 
 class Contents(msgspec.Struct, frozen=True):
-    """A scene at one instant. It shares nothing that can change, so another thread may read it."""
+    """A scene, or a part of one, at one instant. It shares nothing that can change, so another thread may read it."""
 
     entities: list[Entity] = []
     turns: list[Turn] = []
+    links: list[Link] = []
+    extra: str = ""
+    """Imported fields of the canvas itself that Yuu has no use for, as a JSON object."""
     camera: Camera = Camera()
     theme: Theme = "light"
+    selection: list[str] = []
 
 
 class Scene:
     def __init__(self, contents: Contents | None = None) -> None:
         contents = contents or Contents()
-        self.camera, self.theme = contents.camera, contents.theme
-        self.entities = {entity.id: entity for entity in contents.entities}
-        self.entities.setdefault(SCRATCHPAD, new_scratchpad(self.camera))
+        self.camera, self.theme, self.extra = contents.camera, contents.theme, contents.extra
+        self.entities: dict[str, Entity] = {}
+        self.pinned: dict[str, Entity] = {}
+        self.parked: dict[str, Entity] = {}
         self.turns: dict[str, dict[str, Turn]] = {}
         """By conversation, then by id, oldest first."""
+        self.links: dict[str, Link] = {}
+        self.selection = dict.fromkeys(contents.selection)
+        self.top = self.bottom = 0
+        self.listeners: list[Listener] = []
+        self._grids: dict[Kind, Grid] = defaultdict(Grid)
+        self._links_at: dict[str, dict[str, Link]] = {}
+        for entity in (new_scratchpad(self.camera), *contents.entities):
+            self._store(entity)
         for turn in contents.turns:
             self.turns.setdefault(turn.conversation, {})[turn.id] = turn
-        self.top = max(entity.z for entity in self.entities.values())
-        self.listeners: list[Listener] = []
+        for link in contents.links:
+            self._join(link)
 
     def contents(self) -> Contents:
         turns = [turn for turns in self.turns.values() for turn in turns.values()]
-        return Contents(list(self.entities.values()), turns, self.camera, self.theme)
+        lists = list(self.entities.values()), turns, list(self.links.values())
+        return Contents(*lists, self.extra, self.camera, self.theme, list(self.selection))
 
     def find(self, id: str, kind: Kind | None = None) -> Entity:
         entity = self.entities.get(id)
@@ -58,15 +62,32 @@ class Scene:
             raise Problem(f'There is no {kind or "entity"} "{id}". `yuu scene` lists what there is.')
         return entity
 
+    def chosen(self, ids: Iterable[str] | None) -> list[Entity]:
+        """Those entities or, with None, the selected ones."""
+        return [self.find(id) for id in (self.selection if ids is None else dict.fromkeys(ids))]
+
+    def within(self, box: Box, kind: Kind | None = None) -> list[Entity]:
+        """The entities that overlap a box of the world. A pinned one is not in the world."""
+        grids = [self._grids[kind]] if kind else self._grids.values()
+        return [entity for grid in grids for entity in grid.within(box)]
+
+    def is_linked(self, id: str) -> bool:
+        return id in self._links_at
+
+    def links_of(self, id: str) -> list[Link]:
+        return list(self._links_at.get(id, {}).values())
+
     def turns_of(self, conversation: str) -> dict[str, Turn]:
         return self.turns.get(conversation, {})
 
     def last_turn(self, conversation: str) -> Turn | None:
         return next(reversed(self.turns_of(conversation).values()), None)
 
-    def change(self, origin: Origin, durability: Durability, operations: Iterable[Operation]) -> list[Operation]:
+    def change(
+        self, origin: Origin, durability: Durability, operations: Iterable[Operation], step: str = ""
+    ) -> list[Operation]:
         """Returns the operations that take it back. An operation on something that is gone does nothing."""
-        change = Change(origin, durability, list(operations))
+        change = Change(origin, durability, list(operations), step)
         steps = [self._apply(operation) for operation in change.operations]
         inverse = [operation for step in reversed(steps) for operation in step]
         if inverse:
@@ -74,35 +95,83 @@ class Scene:
                 listener(change, inverse)
         return inverse
 
+    def edit(self, operations: Iterable[Operation]) -> None:
+        """The usual change: the user's, and one step to undo."""
+        self.change("user", "undoable", operations)
+
     def _apply(self, operation: Operation) -> list[Operation]:
         match operation:
-            case Put(entity):
-                replaced = self.entities.get(entity.id)
-                self._store(entity)
-                return [Put(replaced) if replaced else Remove(entity.id)]
-            case Edit(id) if old := self.entities.get(id):
+            case op.Put(entity):
+                replaced = self._store(entity)
+                return [op.Put(replaced) if replaced else op.Remove(entity.id)]
+            case op.Edit(id) if old := self.entities.get(id):
                 fields = {k: v for k, v in asdict(operation).items() if v is not msgspec.UNSET}
                 self._store(new := replace(old, **fields))
-                return [Edit(**{name: getattr(old, name) for name in fields})] if new != old else []
-            case Splice(id, start, end, text) if (old := self.entities.get(id)) and (text or start < end):
+                return [op.Edit(**{name: getattr(old, name) for name in fields})] if new != old else []
+            case op.Splice(id, start, end, text) if (old := self.entities.get(id)) and (text or start < end):
                 self._store(replace(old, text=old.text[:start] + text + old.text[end:]))
-                return [Splice(id, start, start + len(text), old.text[start:end])]
-            case Remove(id) if id in self.entities and id != SCRATCHPAD:
-                return [Put(self.entities.pop(id)), *map(PutTurn, self.turns.pop(id, {}).values())]
-            case PutTurn(turn) if turn.conversation in self.entities:
+                return [op.Splice(id, start, start + len(text), old.text[start:end])]
+            case op.Remove(id) if id in self.entities and id not in FIXTURES:
+                self._unfile(removed := self.entities.pop(id))
+                self.selection.pop(id, None)
+                links = [op.PutLink(self._part(link)) for link in self.links_of(id)]
+                return [op.Put(removed), *map(op.PutTurn, self.turns.pop(id, {}).values()), *links]
+            case op.PutTurn(turn) if turn.conversation in self.entities:
                 turns = self.turns.setdefault(turn.conversation, {})
                 earlier, turns[turn.id] = turns.get(turn.id), turn
-                return [PutTurn(earlier) if earlier else DropTurn(turn)]
-            case DropTurn(turn) if turn.id in self.turns_of(turn.conversation):
-                return [PutTurn(self.turns[turn.conversation].pop(turn.id))]
-            case Look(camera) if camera != self.camera:
+                return [op.PutTurn(earlier) if earlier else op.DropTurn(turn)]
+            case op.DropTurn(turn) if turn.id in self.turns_of(turn.conversation):
+                return [op.PutTurn(self.turns[turn.conversation].pop(turn.id))]
+            case op.PutLink(link) if link.source in self.entities and link.target in self.entities:
+                was = self.links.get(link.id)
+                back: Operation = op.PutLink(self._part(was)) if was else op.DropLink(link.id)
+                self._join(link)
+                return [back]
+            case op.DropLink(id) if id in self.links:
+                return [op.PutLink(self._part(self.links[id]))]
+            case op.Select(ids) if ids != (selected := list(self.selection)):
+                self.selection = {id: None for id in ids if id in self.entities}
+                return [op.Select(selected)]
+            case op.SetExtra(extra) if extra != self.extra:
+                extra, self.extra = self.extra, extra
+                return [op.SetExtra(extra)]
+            case op.Look(camera) if camera != self.camera:
                 camera, self.camera = self.camera, camera
-                return [Look(camera)]
-            case SetTheme(theme) if theme != self.theme:
+                return [op.Look(camera)]
+            case op.SetTheme(theme) if theme != self.theme:
                 theme, self.theme = self.theme, theme
-                return [SetTheme(theme)]
+                return [op.SetTheme(theme)]
         return []
 
-    def _store(self, entity: Entity) -> None:
+    def _store(self, entity: Entity) -> Entity | None:
+        """Gives the entity that it replaces."""
+        if old := self.entities.get(entity.id):
+            self._unfile(old)
         self.entities[entity.id] = entity
-        self.top = max(self.top, entity.z)
+        if entity.pinned:
+            self.pinned[entity.id] = entity
+        else:
+            self._grids[entity.kind].add(entity)
+        if entity.home:
+            self.parked[entity.id] = entity
+        if not self.bottom <= entity.z <= self.top:
+            self.top, self.bottom = max(self.top, entity.z), min(self.bottom, entity.z)
+        return old
+
+    def _unfile(self, entity: Entity) -> None:
+        self.parked.pop(entity.id, None)
+        if not self.pinned.pop(entity.id, None):
+            self._grids[entity.kind].remove(entity)
+
+    def _join(self, link: Link) -> None:
+        self.links[link.id] = link
+        for end in (link.source, link.target):
+            self._links_at.setdefault(end, {})[link.id] = link
+
+    def _part(self, link: Link) -> Link:
+        del self.links[link.id]
+        for end in {link.source, link.target}:
+            del self._links_at[end][link.id]
+            if not self._links_at[end]:
+                del self._links_at[end]
+        return link

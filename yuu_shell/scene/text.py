@@ -10,6 +10,8 @@ from yuu_shell.scene.changes import Splice
 from yuu_shell.scene.entities import Entity
 
 MAX_TEXT = 1_000_000
+_FRONT_MATTER = re.compile(r"---\n[^\n:]{1,80}:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+_MARKS = re.compile(r"^[#>*+-]+\s+(?:\[[ xX]\] )?|^```\w*|\*\*|`|\[\[|\]\]")
 
 
 class _Difference(NamedTuple):
@@ -56,10 +58,10 @@ def join(left: str, right: str) -> str:
     return left + ("" if unspaced else " ") + right
 
 
-def dictate(text: str, words: str, from_end: int) -> str:
-    """The words, put in at a caret that is `from_end` characters before the end."""
+def dictate(text: str, words: str, from_end: int, selected: int = 0) -> str:
+    """The words, put in at a caret that is `from_end` characters before the end, in place of the selection."""
     caret = max(0, len(text) - from_end)
-    return join(join(text[:caret], words), text[caret:])
+    return join(join(text[: max(0, caret - selected)], words), text[caret:])
 
 
 def shorten(text: str, length: int) -> str:
@@ -70,7 +72,17 @@ def shorten(text: str, length: int) -> str:
     return (whole_words if len(whole_words) > length // 2 else cut).rstrip(" ,.;:") + "…"
 
 
+def without_front_matter(text: str) -> str:
+    """Obsidian keeps a note's properties there, as YAML, and does not show them."""
+    matter = _FRONT_MATTER.match(text) if text.startswith("---") else None
+    return text[matter.end() :] if matter else text
+
+
 def headline(text: str) -> str:
     """The first line, without its Markdown marks, short enough for a title."""
-    line = text.lstrip()[:200].partition("\n")[0]
-    return shorten(re.sub(r"^[#>*+-]+\s+|\*\*|`", "", line).strip(), 60)
+    line = without_front_matter(text).lstrip()[:200].partition("\n")[0]
+    return shorten(_MARKS.sub("", line).strip("| \t"), 60)
+
+
+def label(entity: Entity) -> str:
+    return entity.title or headline(entity.text) or entity.address

@@ -15,7 +15,7 @@ class Undo:
         self._scene, self._clock = scene, clock
         self._done: deque[list[Operation]] = deque(maxlen=_STEPS)
         self._undone: deque[list[Operation]] = deque()
-        self._typing: tuple[str, float] | None = None
+        self._last_step, self._last_time = "", 0.0
         scene.listeners.append(self._note)
 
     def undo(self) -> None:
@@ -25,7 +25,7 @@ class Undo:
         self._step(self._undone, self._done)
 
     def _step(self, source: deque[list[Operation]], target: deque[list[Operation]]) -> None:
-        self._typing = None
+        self._last_step = ""
         if source:
             target.append(self._scene.change("user", "durable", source.pop()))
 
@@ -34,8 +34,9 @@ class Undo:
         if change.durability != "undoable":
             return
         self._undone.clear()
-        typed = inverse[0].id if len(inverse) == 1 and isinstance(inverse[0], Splice) else None
-        if self._typing and self._typing[0] == typed and self._clock() - self._typing[1] < _TYPING_PAUSE:
+        typed = inverse[0].id if len(inverse) == 1 and isinstance(inverse[0], Splice) else ""
+        step = change.step or typed
+        if step and step == self._last_step and (change.step or self._clock() - self._last_time < _TYPING_PAUSE):
             inverse = inverse + self._done.pop()
         self._done.append(inverse)
-        self._typing = (typed, self._clock()) if typed else None
+        self._last_step, self._last_time = step, self._clock()

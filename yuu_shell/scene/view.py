@@ -1,15 +1,15 @@
 """What the user is looking at and pointing to."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 import msgspec
 from msgspec.structs import replace
 
-from yuu_shell.scene.changes import Edit, Look, Operation, Origin
-from yuu_shell.scene.entities import MAX_ZOOM, MIN_ZOOM, SCRATCHPAD, Box, Camera, Entity
+from yuu_shell.scene.changes import Edit, Look, Operation, Origin, Select
+from yuu_shell.scene.entities import MAX_ZOOM, MIN_ZOOM, SCRATCHPAD, Box, Camera, Entity, Kind, bounds
 from yuu_shell.scene.scene import Scene
 
-_MARGIN = 32
+_MARGIN, _TOOLBAR = 32, 40
 
 
 class Caret(msgspec.Struct, frozen=True):
@@ -17,41 +17,44 @@ class Caret(msgspec.Struct, frozen=True):
 
     id: str = SCRATCHPAD
     from_end: int = 0
+    selected: int = 0
+    """How many characters before it are selected, for speech to replace."""
 
 
 class View:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._selection: list[str] = []
         self._caret = Caret()
-        self.listeners: list[Callable[[], None]] = []
-        """Hear of each new selection and caret."""
-
-    @property
-    def selection(self) -> list[str]:
-        return [id for id in self._selection if id in self._scene.entities]
+        self.on_leaving: Callable[[Caret], None] = lambda _: None
+        """Hears where the caret was, as it goes to another entity."""
+        self.link = ""
+        """The selected link."""
 
     @property
     def caret(self) -> Caret:
         """Where speech goes."""
         return self._caret if self._caret.id in self._scene.entities else Caret()
 
-    def point(self, selection: Iterable[str] | None = None, caret: Caret | None = None) -> None:
-        if selection is not None:
-            self._selection = list(dict.fromkeys(selection))
-        self._caret = caret or self._caret
-        for listener in self.listeners:
-            listener()
+    @caret.setter
+    def caret(self, caret: Caret) -> None:
+        left, self._caret = self._caret, caret
+        if left.id != caret.id:
+            self.on_leaving(left)
 
-    def visible(self, among: Iterable[Entity]) -> list[Entity]:
-        """Any overlap with the window counts, and pinned entities are always in view."""
-        overlaps = self._scene.camera.box.overlaps
-        return [entity for entity in among if entity.pinned or overlaps(entity)]
+    def select(self, ids: Iterable[str], link: str = "") -> None:
+        self.link = link
+        self._scene.change("user", "durable", [Select(list(ids))])
+
+    def visible(self, kind: Kind | None = None) -> list[Entity]:
+        """Any overlap with the window counts, and pinned entities are always in view. Parked ones never are."""
+        scene = self._scene
+        pinned = [entity for entity in scene.pinned.values() if kind in (None, entity.kind)]
+        return pinned + [entity for entity in scene.within(scene.camera.box, kind) if not entity.home]
 
     def clear_area(self) -> Box:
-        """The part of the window, in its pixels, that the scratchpad does not lie across."""
+        """The part of the window, in its pixels, that the scratchpad and the toolbar do not lie across."""
         camera, pad = self._scene.camera, self._scene.entities[SCRATCHPAD]
-        above = Box(0, 0, camera.width, pad.y)
+        above = Box(0, _TOOLBAR, camera.width, pad.y - _TOOLBAR)
         below = Box(0, pad.y + pad.height, camera.width, camera.height - pad.y - pad.height)
         area = max(above, below, key=lambda box: box.height).grown(-_MARGIN)
         return area._replace(width=max(area.width, 1), height=max(area.height, 1))
@@ -60,13 +63,15 @@ class View:
         camera = replace(camera, zoom=min(max(camera.zoom, MIN_ZOOM), MAX_ZOOM))
         self._scene.change(origin, "durable", [Look(camera), *self._anchored(camera)])
 
+    def go_to(self, earlier: Camera) -> None:
+        """The window may have had another size then."""
+        self.look(replace(self._scene.camera, x=earlier.x, y=earlier.y, zoom=earlier.zoom))
+
     def fit(self, entities: Collection[Entity]) -> None:
         if not entities:
             self.look(replace(self._scene.camera, x=0, y=0, zoom=1))
             return
-        x, y = min(e.x for e in entities), min(e.y for e in entities)
-        right, bottom = max(e.x + e.width for e in entities), max(e.y + e.height for e in entities)
-        box, area = Box(x, y, right - x, bottom - y), self.clear_area()
+        box, area = bounds(entities), self.clear_area()
         zoom = max(MIN_ZOOM, min(1, area.width / box.width, area.height / box.height))
         camera = replace(self._scene.camera, x=0, y=0, zoom=zoom)
         middle = camera.to_world(area).centre
@@ -80,11 +85,10 @@ class View:
         dy = min(box.y - area.y, max(0, box.y + box.height - area.y - area.height))
         self.look(replace(camera, x=camera.x + dx, y=camera.y + dy), "yuu")
 
-    def _anchored(self, new: Camera) -> list[Operation]:
-        """In a window of a new size, the scratchpad keeps its share of the room beside it and its nearer edge."""
-        old, pad = self._scene.camera, self._scene.entities[SCRATCHPAD]
-        if (old.width, old.height) == (new.width, new.height):
-            return []
-        share = pad.x / (old.width - pad.width) if old.width > pad.width else 0.5
-        y = pad.y + (new.height - old.height if pad.box.centre[1] > old.height / 2 else 0)
-        return [Edit(pad.id, x=share * (new.width - pad.width), y=max(0, min(y, new.height - pad.height)))]
+    def _anchored(self, new: Camera) -> Iterator[Operation]:
+        """In a window of a new size, a pinned entity keeps its share of the room beside it and its nearer edge."""
+        old = self._scene.camera
+        for e in self._scene.pinned.values() if (old.width, old.height) != (new.width, new.height) else ():
+            share = e.x / (old.width - e.width) if old.width > e.width else 0.5
+            y = e.y + (new.height - old.height if e.box.centre[1] > old.height / 2 else 0)
+            yield Edit(e.id, x=max(0, share * (new.width - e.width)), y=max(0, min(y, new.height - e.height)))

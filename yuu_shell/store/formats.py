@@ -2,9 +2,11 @@
 
 import re
 import zlib
+from pathlib import Path
 
 import msgspec
 
+from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Change
 from yuu_shell.scene.scene import Contents
 
@@ -20,6 +22,10 @@ class Damaged(Exception):
 
 class TooNew(Exception):
     pass
+
+
+def too_new(path: Path) -> Problem:
+    return Problem(f"{path} was saved by a newer Yuu, and was left as it is. Upgrade Yuu.")
 
 
 class Checkpoint(msgspec.Struct, frozen=True):

@@ -1,13 +1,14 @@
 """Rebuilds the scene from the last good checkpoint and the journals after it."""
 
 import shutil
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
 
 from yuu_shell.problem import Problem
 from yuu_shell.scene.scene import Contents, Scene
-from yuu_shell.store.formats import Checkpoint, Damaged, TooNew, decode_checkpoint, decode_journal
+from yuu_shell.store.formats import Checkpoint, Damaged, TooNew, decode_checkpoint, decode_journal, too_new
 from yuu_shell.store.journal import journals
 
 
@@ -46,16 +47,21 @@ def recover(workspace: Path) -> Recovered:
                 scene.change(change.origin, change.durability, change.operations)
         warning = _set_aside(workspace, damaged, later, whole and bool(later)) if damaged else ""
     except TooNew as error:
-        raise Problem(f"{path} was saved by a newer Yuu, and was left as it is. Upgrade Yuu.") from error
+        raise too_new(path) from error
     except OSError as error:
         raise Problem(f"Could not open {error.filename}: {error.strerror}. Check its permissions.") from error
     next_journal = max(checkpoint.number, max(found, default=-1) + 1)
     return Recovered(scene, checkpoint.number, next_journal, bool(later or damaged), warning)
 
 
+def damaged_folder(file: Path) -> Path:
+    """A new one, beside the file."""
+    name = f"{file.stem}-damaged-{time.strftime('%Y%m%d-%H%M%S')}-"
+    return Path(tempfile.mkdtemp(prefix=name, dir=file.parent))
+
+
 def _set_aside(workspace: Path, damaged: list[Path], replayed: list[Path], whole: bool) -> str:
-    folder = workspace.with_name(f"damaged-{time.strftime('%Y%m%d-%H%M%S')}-{time.time_ns() % 10**6}")
-    folder.mkdir(mode=0o700)
+    folder = damaged_folder(workspace)
     for path in replayed:
         shutil.copy(path, folder)
     for path in set(damaged) - set(replayed):

@@ -24,7 +24,7 @@ def ask(options: Namespace) -> None:
             wrote = True
 
     try:
-        result = request(body, hear, start="scene only" if options.dry_run else "one reply")
+        result = request(options.home, body, hear, start="scene only" if options.dry_run else "one reply")
     finally:
         steps.end()
         if wrote:
@@ -48,7 +48,7 @@ def _thought(options: Namespace) -> str:
         return " ".join(options.text)
     from yuu_shell.terminal.transcribe import file_transcriber
 
-    if not (heard := file_transcriber()(options.audio)):
+    if not (heard := file_transcriber(options.home)(options.audio)):
         raise Problem(f"No speech was heard in {options.audio}, so nothing was sent.")
     tell(f"Heard: {heard}")
     return heard

@@ -14,7 +14,7 @@ from yuu_shell.runtimes import chat, host
 from yuu_shell.runtimes.downloads import installed
 from yuu_shell.runtimes.speech import DEFAULT, installed_speech_model
 from yuu_shell.settings import read_settings
-from yuu_shell.store.formats import Damaged, TooNew, decode_checkpoint
+from yuu_shell.store.formats import Damaged, TooNew, decode_checkpoint, too_new
 from yuu_shell.terminal.printing import show, show_json
 from yuu_shell.window import gl_probe
 from yuu_shell.window.host import host_environment, host_python
@@ -43,7 +43,7 @@ def doctor(options: Namespace) -> None:
     results = []
     for name, check in checks.items():
         try:
-            state, detail = "ok", check(folders.Home.find())
+            state, detail = "ok", check(options.home)
         except (Problem, OSError) as problem:
             state, detail = "note" if isinstance(problem, Lack) else "failed", str(problem)
         results.append({"name": name, "state": state, "detail": detail})
@@ -70,7 +70,7 @@ def _workspace(home: folders.Home) -> str:
     except Damaged as error:
         raise Problem(f"{home.workspace} is damaged. Start Yuu, which sets it aside and rebuilds it.") from error
     except TooNew as error:
-        raise Problem(f"{home.workspace} was saved by a newer Yuu. Upgrade Yuu.") from error
+        raise too_new(home.workspace) from error
     return f"{home.workspace}, with {len(contents.entities):,} entities"
 
 

@@ -23,12 +23,12 @@ class Address(NamedTuple):
 
 
 @contextmanager
-def reach(home: Home) -> Iterator[Address | None]:
+def reach(home: Home, patient: bool = True) -> Iterator[Address | None]:
     """The running app's address; or else None, and the home is ours for as long as this lasts."""
     lock = FileLock(home.lock, mode=0o600)
     try:
         home.create()
-        address = _address_or_lock(home, lock)
+        address = _address_or_lock(home, lock, patient)
     except OSError as error:
         raise Problem(
             f"Yuu cannot use {home.state}: {error.strerror}. Make it a writable folder, or set YUU_HOME to one."
@@ -39,9 +39,9 @@ def reach(home: Home) -> Iterator[Address | None]:
         lock.release()
 
 
-def request(body: Line, hear: Callable[[Line], None] = lambda _: None, start: str = "") -> Any:
+def request(home: Home, body: Line, hear: Callable[[Line], None] = lambda _: None, start: str = "") -> Any:
     """Gives the result. With none running, `start` is the mode to run one in, for as long as this takes."""
-    home, results = Home.find(), []
+    results = []
     encoded = json.dumps(body, ensure_ascii=False).encode(errors="replace")
 
     def take(line: Line) -> None:
@@ -49,7 +49,7 @@ def request(body: Line, hear: Callable[[Line], None] = lambda _: None, start: st
             raise (Misuse if line["misuse"] else Problem)(line["error"])
         results.append(line["result"]) if "result" in line else hear(line)
 
-    with reach(home) as address:
+    with reach(home, patient=bool(start)) as address:
         if address:
             post(address, encoded, take)
         elif start:
@@ -57,7 +57,7 @@ def request(body: Line, hear: Callable[[Line], None] = lambda _: None, start: st
 
             answer_once(home, "one reply" if start == "one reply" else "scene only", encoded, take)
         else:
-            raise Problem(NOT_RUNNING)
+            raise Problem(NOT_RUNNING.replace("`yuu`", "`yuu --dev`") if home.dev else NOT_RUNNING)
     return results[0] if results else None
 
 
@@ -91,7 +91,7 @@ def _lines(address: Address, body: bytes) -> Iterator[bytes]:
         connection.close()
 
 
-def _address_or_lock(home: Home, lock: FileLock) -> Address | None:
+def _address_or_lock(home: Home, lock: FileLock, patient: bool) -> Address | None:
     patience = time.monotonic() + _QUIET_WAIT
     while True:
         try:
@@ -105,6 +105,8 @@ def _address_or_lock(home: Home, lock: FileLock) -> Address | None:
             return Address(**json.loads(home.address.read_bytes()))
         except FileNotFoundError:
             if time.monotonic() > patience:
+                if not patient:
+                    raise Problem(f"{NOT_RUNNING} Another yuu command is at work, and Ctrl+C there ends it.") from None
                 tell("Waiting for another yuu command to finish")
                 patience = float("inf")
             time.sleep(0.02)

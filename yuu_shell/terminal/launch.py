@@ -8,15 +8,19 @@ import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
+
+import msgspec
 
 from yuu_shell.folders import Home
 from yuu_shell.problem import Problem
 from yuu_shell.store.private import open_private, write_private
 from yuu_shell.terminal.instance import Address, Line, post, reach
 from yuu_shell.terminal.printing import Steps, show, show_json, tell
+from yuu_shell.window.host import head_start
 
 if TYPE_CHECKING:
     from yuu_shell.app import App, Mode
@@ -26,12 +30,14 @@ _LONGEST_LOG = 1 << 20
 
 
 def start(options: argparse.Namespace) -> None:
-    home = Home.find()
+    home: Home = options.home
 
     def already_running(line: Line) -> None:
-        tell("Yuu is already running.")
-        if not line["result"]["pids"]["host"]:
-            show(line["result"]["canvas_url"])
+        status = line["result"]
+        fetching = status["window"] and not status["pids"]["host"]
+        tell("Yuu is starting. Its window opens when the download ends." if fetching else "Yuu is already running.")
+        if not status["window"]:
+            show(status["canvas_url"])
 
     async def stay(app: "App") -> None:
         _publish(home, Address(app.server.port, app.server.secret))
@@ -47,34 +53,39 @@ def start(options: argparse.Namespace) -> None:
             post(address, b'{"type": "show"}', already_running)
         else:
             mode: Mode = "headless" if options.headless or not _can_show_a_window() else "window"
-            _run(home, mode, stay)
+            if _run(home, mode, stay):
+                os.execv(sys.executable, sys.orig_argv)
 
 
 def answer_once(home: Home, mode: "Mode", request: bytes, take: Callable[[Line], None]) -> None:
     async def answer(app: "App") -> None:
         async for line in app.api.answer(request):
-            take(line)
+            take(msgspec.to_builtins(line))
 
     _run(home, mode, answer)
 
 
-def _run(home: Home, mode: "Mode", work: Callable[["App"], Awaitable[None]]) -> None:
-    from yuu_shell.app import App
+def _run(home: Home, mode: "Mode", work: Callable[["App"], Awaitable[None]]) -> bool:
+    """True if the app wants to be started again."""
 
-    async def main() -> None:
-        app = App(home, mode, log)
+    async def main() -> bool:
+        early = await head_start(home.renderer, log) if mode == "window" else None
+        from yuu_shell.app import App
+
+        app = App(home, mode, log, early)
         _print_notices(app)
         if app.api.stays:
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, app.ending.set)
         async with app.running():
             await work(app)
+        return app.restarting
 
     with open_private(home.log, "ab") as log:
         if log.tell() > _LONGEST_LOG:
             log.truncate(0)
         logging.basicConfig(filename=home.log, format="%(asctime)s %(name)s: %(message)s")
-        asyncio.run(main())
+        return asyncio.run(main())
 
 
 def _publish(home: Home, address: Address) -> None:
@@ -106,7 +117,7 @@ def _print_notices(app: "App") -> None:
         with suppress(OSError):
             if not notice:
                 steps.pop(topic, Steps()).end()
-            elif app.api.stays or topic == "workspace":
+            elif app.api.stays or topic in ("workspace", "catalog"):
                 steps.setdefault(topic, Steps()).show(notice.text, notice.done, notice.total)
 
     app.notices.listeners.append(print_notice)

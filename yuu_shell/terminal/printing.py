@@ -23,14 +23,15 @@ def show_json(value: object) -> None:
 
 
 def tell(text: str) -> None:
-    print(_CONTROLS.sub("\ufffd", text), file=sys.stderr, flush=True)
+    # On a terminal, the line may have a progress bar on it.
+    print("\r\x1b[K" * sys.stderr.isatty() + _CONTROLS.sub("\ufffd", text), file=sys.stderr, flush=True)
 
 
 class Steps:
     """One line for each step of getting ready, with a bar if it can be counted."""
 
     def __init__(self) -> None:
-        self._label = ""
+        self._label, self._tenths = "", -1
         self._bar: tqdm[NoReturn] | None = None
 
     def report(self, step: "Progress") -> None:
@@ -40,15 +41,18 @@ class Steps:
         if label != self._label:
             self.end()
             self._label = label
-            if total:
+            self._tenths = -1
+            if total and sys.stderr.isatty():
                 from tqdm import tqdm
 
-                pace = 0.1 if sys.stderr.isatty() else 10
-                self._bar = tqdm(None, label, total, leave=False, mininterval=pace, unit="B", unit_scale=True)
-            else:
+                self._bar = tqdm(None, label, total, leave=False, unit="B", unit_scale=True)
+            elif not total:
                 tell(label)
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
+        elif total and 10 * done // total > self._tenths:
+            self._tenths = 10 * done // total
+            tell(f"{label}: {done / 1e6:.0f} of {total / 1e6:.0f} MB")
 
     def end(self) -> None:
         if self._bar is not None:

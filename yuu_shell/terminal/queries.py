@@ -1,17 +1,17 @@
-"""`yuu status`, `scene`, `events`, `do` and `quit`."""
+"""`yuu status`, `scene`, `events`, `do`, `import`, `export` and `quit`."""
 
 import json
 import sys
 from argparse import Namespace
+from typing import Any
 
-from yuu_shell.folders import Home
 from yuu_shell.problem import Misuse
 from yuu_shell.terminal.instance import request, wait_for_exit
-from yuu_shell.terminal.printing import show, show_json
+from yuu_shell.terminal.printing import show, show_json, tell
 
 
 def status(options: Namespace) -> None:
-    state = request({"type": "status"})
+    state = request(options.home, {"type": "status"})
     if options.json:
         show_json(state)
         return
@@ -25,7 +25,7 @@ def status(options: Namespace) -> None:
 
 
 def scene(options: Namespace) -> None:
-    found = request({"type": "readscene"}, start="scene only")
+    found = request(options.home, {"type": "readscene"}, start="scene only")
     if options.json:
         show_json(found)
         return
@@ -37,7 +37,7 @@ def scene(options: Namespace) -> None:
 
 
 def events(options: Namespace) -> None:
-    request({"type": "readevents", "follow": options.follow}, lambda line: show_json(line["event"]))
+    request(options.home, {"type": "readevents", "follow": options.follow}, lambda line: show_json(line["event"]))
 
 
 def do(options: Namespace) -> None:
@@ -48,7 +48,7 @@ def do(options: Namespace) -> None:
         raise Misuse(f"The arguments are not JSON ({error}). They look like '{{\"zoom\": 0.5}}'.") from error
     if not isinstance(arguments, dict):
         raise Misuse("The arguments must be a JSON object, such as '{\"zoom\": 0.5}'.")
-    result = request({"type": "do", "command": options.name, "arguments": arguments}, start="scene only")
+    result = _do(options, options.name, arguments)
     if options.name is None and not options.json:
         for command in result:
             show(f"{command['name']} {command['arguments']}\n    {command['summary']}")
@@ -58,8 +58,26 @@ def do(options: Namespace) -> None:
         show_json(result)
 
 
+def import_files(options: Namespace) -> None:
+    for file in options.files:
+        result = _do(options, "canvas.import", {"path": str(file.absolute())})
+        tell(result.pop("message"))
+        show_json(result) if options.json else show("\n".join(result["entities"]))
+
+
+def export(options: Namespace) -> None:
+    result = _do(options, "canvas.export", {"path": str(options.file.absolute()), "id": options.id})
+    tell(result.pop("message"))
+    if options.json:
+        show_json(result)
+
+
 def quit_yuu(options: Namespace) -> None:
-    request({"type": "do", "command": "quit"})
-    wait_for_exit(Home.find())
+    request(options.home, {"type": "do", "command": "quit"})
+    wait_for_exit(options.home)
     if options.json:
         show_json(None)
+
+
+def _do(options: Namespace, command: str | None, arguments: dict[str, Any]) -> Any:
+    return request(options.home, {"type": "do", "command": command, "arguments": arguments}, start="scene only")

@@ -15,7 +15,7 @@ from yuu_shell.terminal.printing import Steps, show, show_json, tell
 
 def transcribe(options: Namespace) -> None:
     """A file that fails still gets its line, an empty one, so that lines and files stay paired."""
-    read, failures = file_transcriber(), []
+    read, failures = file_transcriber(options.home), []
     for path in options.files:
         try:
             line = {"file": str(path), "text": read(path)}
@@ -30,9 +30,9 @@ def transcribe(options: Namespace) -> None:
         raise Problem(f"{len(failures)} of {len(options.files)} files could not be transcribed.")
 
 
-def file_transcriber() -> Callable[[Path], str]:
+def file_transcriber(home: Home) -> Callable[[Path], str]:
     """The model is fetched and loaded when a file first turns out to have speech in it."""
-    settings = read_settings(Home.find().config).speech
+    settings = read_settings(home.config).speech
 
     @functools.cache
     def recogniser() -> Recogniser:

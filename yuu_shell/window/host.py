@@ -1,40 +1,36 @@
 """The shell's end of the cefpython3 host in `native_bridge`."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Literal, NamedTuple
 
 import msgspec
 
 from yuu_shell import folders
 from yuu_shell.children import Child
+from yuu_shell.runtimes.downloads import installed
+from yuu_shell.runtimes.host import FOLDER_NAME
+from yuu_shell.window.gl_probe import is_hardware
 
 PageName = Literal["canvas", "dictation"]
 
-_ALWAYS = {
+_ALWAYS = (
     # This gives the microphone to every page. The canvas's server takes it away again, by a header.
-    "enable-media-stream": "",
-    "allow-loopback-in-peer-connection": "",
-    "no-proxy-server": "",
-    "disable-spell-checking": "",
-    "disable-background-networking": "",
-    "disable-background-timer-throttling": "",
-    "disable-component-update": "",
-    "disable-extensions": "",
-    "disable-pdf-extension": "",
-    "disable-gpu-shader-disk-cache": "",
-}
-_SOFTWARE = {"disable-gpu": "", "disable-gpu-compositing": "", "disable-software-rasterizer": ""}
+    "enable-media-stream",
+    "allow-loopback-in-peer-connection",
+    "no-proxy-server",
+    "disable-spell-checking",
+    "disable-background-networking",
+    "disable-background-timer-throttling",
+    "disable-component-update",
+    "disable-extensions",
+    "disable-pdf-extension",
+    "disable-gpu-shader-disk-cache",
+)
+_SOFTWARE = ("disable-gpu", "disable-gpu-compositing", "disable-software-rasterizer")
 
 
 class _Message(msgspec.Struct, frozen=True, tag=str.lower):
     pass
-
-
-class Start(_Message, frozen=True):
-    switches: dict[str, str]
-    width: int
-    height: int
 
 
 class Load(_Message, frozen=True):
@@ -42,6 +38,8 @@ class Load(_Message, frozen=True):
 
     page: PageName
     url: str
+    width: int
+    height: int
 
 
 class Execute(_Message, frozen=True):
@@ -59,7 +57,7 @@ class Title(_Message, frozen=True):
 
 
 class Link(_Message, frozen=True):
-    """The user clicked it."""
+    """The user clicked it or, if it is a file's, dropped it on the window."""
 
     url: str
 
@@ -80,10 +78,6 @@ class Closed(_Message, frozen=True):
 HostSaid = Title | Link | Refused | Crashed | Closed
 
 
-def start_message(gpu: bool, width: float, height: float) -> Start:
-    return Start(_ALWAYS | ({} if gpu else _SOFTWARE), round(width), round(height))
-
-
 def host_python(runtime: Path) -> list[str]:
     # -E and -s keep the user's own Python set-up away from this old interpreter.
     return [str(runtime / "bin/python3.7"), "-EsBu"]
@@ -95,6 +89,27 @@ def host_environment(runtime: Path) -> dict[str, str]:
     return {"LD_LIBRARY_PATH": str(runtime / "lib"), **fonts}
 
 
-def host_process(runtime: Path, hear: Callable[[HostSaid], None], log: IO[bytes] | None) -> Child[HostSaid]:
-    command = [*host_python(runtime), str(folders.NATIVE_BRIDGE / "host.py")]
-    return Child[HostSaid](command, msgspec.json.Decoder(HostSaid), hear, log, host_environment(runtime))
+def host_command(runtime: Path, gpu: bool) -> list[str]:
+    switches = _ALWAYS + (() if gpu else _SOFTWARE)
+    return [*host_python(runtime), str(folders.NATIVE_BRIDGE / "host.py"), *switches]
+
+
+class Host(NamedTuple):
+    process: Child[HostSaid]
+    runtime: Path
+    gpu: bool
+
+
+def new_host(runtime: Path, renderer: str, log: IO[bytes]) -> Host:
+    gpu, decoder = is_hardware(renderer), msgspec.json.Decoder(HostSaid)
+    process = Child[HostSaid](host_command(runtime, gpu), decoder, lambda _: None, log, host_environment(runtime))
+    return Host(process, runtime, gpu)
+
+
+async def head_start(renderer_file: Path, log: IO[bytes]) -> Host | None:
+    """Where an earlier run has left all that it needs, Chromium starts while the shell is still loading."""
+    if not (runtime := installed(FOLDER_NAME)) or not renderer_file.exists():
+        return None
+    host = new_host(runtime, renderer_file.read_text(errors="replace"), log)
+    await host.process.spawn()
+    return host

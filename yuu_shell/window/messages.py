@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
-from yuu_shell.commands.shortcuts import Binding
+from yuu_shell.commands.shortcuts import Shortcut
 from yuu_shell.notices import Notice
 from yuu_shell.orchestrator.microphone import State
-from yuu_shell.scene.entities import Camera, Kind, Theme, TurnState
+from yuu_shell.scene.entities import Camera, End, Kind, Side, Theme, TurnState
 from yuu_shell.scene.view import Caret
 
 
@@ -21,8 +21,32 @@ class Outline(msgspec.Struct, array_like=True, gc=False):
     width: float
     height: float
     z: int
-    pinned: bool
     label: str
+    color: str
+    marks: "Marks | None"
+
+
+class Marks(msgspec.Struct, gc=False):
+    """What few entities have."""
+
+    pinned: bool
+    scale: float
+    weight: int
+    parked: bool
+    picture: str
+    """The digest of what it looks like."""
+
+
+class LinkView(msgspec.Struct, array_like=True, gc=False):
+    id: str
+    source: str
+    target: str
+    label: str
+    color: str
+    source_side: Side
+    target_side: Side
+    source_end: End
+    target_end: End
 
 
 class Body(msgspec.Struct):
@@ -33,6 +57,9 @@ class Body(msgspec.Struct):
     """The ids of the turns that the card shows."""
     earlier: int
     """How many come before those."""
+    scroll: int
+    about: str
+    """A file's kind and size, or why it is missing."""
 
 
 class TurnView(msgspec.Struct):
@@ -64,6 +91,8 @@ class Live(msgspec.Struct):
     working: list[str]
     """The thought of each active request."""
     notices: list[Notice]
+    in_parking_lot: bool
+    dev: bool
 
 
 class Result(msgspec.Struct):
@@ -72,11 +101,20 @@ class Result(msgspec.Struct):
     error: str
 
 
+class Cue(msgspec.Struct):
+    """Something for the page to carry out."""
+
+    command: str
+    argument: str = ""
+
+
 class Update(msgspec.Struct, omit_defaults=True):
     seen: int
     """How many of the page's messages this takes account of."""
     outlines: list[Outline] = []
     removed: list[str] = []
+    links: list[LinkView] = []
+    unlinked: list[str] = []
     turns: list[TurnView] = []
     bodies: list[Body] = []
     results: list[Result] = []
@@ -84,7 +122,9 @@ class Update(msgspec.Struct, omit_defaults=True):
     theme: Theme | None = None
     selection: list[str] | None = None
     live: Live | None = None
-    bindings: list[Binding] | None = None
+    shortcuts: list[Shortcut] | None = None
+    cues: list[Cue] = []
+    flashes: list[Notice] = []
 
 
 class _FromPage(msgspec.Struct, tag=str.lower):
@@ -96,6 +136,10 @@ class Run(_FromPage):
     arguments: dict[str, Any]
 
 
+class Drawn(_FromPage):
+    """The page has drawn the scene for the first time, and can be used."""
+
+
 class Watch(_FromPage):
     """Names the entities that are shown up close, and so need their bodies."""
 
@@ -103,7 +147,15 @@ class Watch(_FromPage):
 
 
 class Earlier(_FromPage):
+    """Asks for more of a conversation: back to that turn, or else the next few."""
+
     id: str
+    turn: str = ""
+
+
+class Scrolled(_FromPage):
+    id: str
+    scroll: int
 
 
 class Typed(_FromPage):
@@ -118,7 +170,8 @@ class Looked(_FromPage):
 
 class Pointed(_FromPage):
     selection: list[str] | None = None
+    link: str = ""
     caret: Caret | None = None
 
 
-FromPage = Run | Watch | Earlier | Typed | Looked | Pointed
+FromPage = Run | Drawn | Watch | Earlier | Scrolled | Typed | Looked | Pointed

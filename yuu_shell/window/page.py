@@ -2,34 +2,22 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
-from yuu_shell.commands.shortcuts import BINDINGS
+from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
+from yuu_shell.notices import Notice
 from yuu_shell.problem import Problem
-from yuu_shell.scene.changes import Change, DropTurn, Look, Operation, Put, PutTurn, SetTheme
-from yuu_shell.scene.entities import Entity, Turn
+from yuu_shell.scene.changes import Change, DropLink, DropTurn, Edit, Operation, PutLink, PutTurn, Select, touched
+from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.scene import Scene
-from yuu_shell.scene.text import as_text, headline, merge, rewrite
+from yuu_shell.scene.text import as_text, merge, rewrite
 from yuu_shell.scene.view import View
-from yuu_shell.window import markdown
-from yuu_shell.window.messages import (
-    Body,
-    Earlier,
-    FromPage,
-    Live,
-    Looked,
-    Outline,
-    Pointed,
-    Result,
-    Run,
-    TurnView,
-    Typed,
-    Update,
-    Watch,
-)
+from yuu_shell.window import messages, views
+from yuu_shell.window.messages import Body, Cue, FromPage, Live, Result, Update
 
 _TURNS_AT_A_TIME = 20
 _log = logging.getLogger(__name__)
@@ -42,7 +30,9 @@ class Canvas:
     scene: Scene
     view: View
     commands: Commands
+    shortcuts: Shortcuts
     live: Callable[[], Live]
+    drew: Callable[[], None]
 
 
 class Page:
@@ -51,60 +41,56 @@ class Page:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas, self._scene, self._view = canvas, canvas.scene, canvas.view
         self.stale = asyncio.Event()
-        self._seen = 0
-        self._entities = set(self._scene.entities)
+        self.drawn = False
+        self._next = Update(0)
+        self._entities, self._links = dict.fromkeys(self._scene.entities), dict.fromkeys(self._scene.links)
         self._bodies: set[str] = set()
         self._turns: dict[str, str] = {}
-        self._results: list[Result] = []
+        self._reselected = True
         self._watched: dict[str, list[str]] = {}
         """Each entity that is shown up close, with the turns that the page has of it."""
         self._has = Update(0)
+        self._slow: set[asyncio.Task[None]] = set()
         self._scene.listeners.append(self._note)
-        self._view.listeners.append(self.stale.set)
         self.stale.set()
-
-    @property
-    def drawn(self) -> bool:
-        return bool(self._watched)
 
     def close(self) -> None:
         self._scene.listeners.remove(self._note)
-        self._view.listeners.remove(self.stale.set)
+
+    def cue(self, cue: Cue | Notice) -> None:
+        self._next.cues.append(cue) if isinstance(cue, Cue) else self._next.flashes.append(cue)
+        self.stale.set()
 
     def obey(self, message: FromPage) -> None:
-        self._seen += 1
-        self.stale.set()
-        try:
-            value, error = self._obey(message), ""
-        except Problem as problem:
-            value, error = None, str(problem)
-        except Exception as fault:
-            _log.exception("The page's %s failed", type(message).__name__)
-            value, error = None, f"That failed inside Yuu ({type(fault).__name__}). yuu.log has the details."
-        if error or isinstance(message, Run):
-            self._results.append(Result(self._seen, value, error))
+        number = self._next.seen = self._next.seen + 1
+        with self._answering(number):
+            value = self._obey(message)
+            if asyncio.iscoroutine(value):
+                self._slow.add(task := asyncio.create_task(self._answer_later(number, value)))
+                task.add_done_callback(self._slow.discard)
+            elif isinstance(message, messages.Run | messages.Earlier):
+                self._next.results.append(Result(number, value, ""))
 
     def update(self) -> Update:
         self.stale.clear()
-        entities = self._scene.entities
-        update = Update(
-            self._seen,
-            outlines=[_outline(entities[id]) for id in self._entities if id in entities],
-            removed=[id for id in self._entities if id not in entities],
-            bodies=[self._body(entities[id]) for id in self._bodies if id in entities and id in self._watched],
-            results=self._results,
-        )
-        changed = ((self._scene.turns_of(card).get(id), card) for id, card in self._turns.items())
-        update.turns = [_turn_view(t) for t, card in changed if t and t.id in self._watched.get(card, ())]
+        scene, update, self._next = self._scene, self._next, Update(self._next.seen)
+        entities, links = scene.entities, scene.links
+        update.outlines = [views.outline(entities[id]) for id in self._entities if id in entities]
+        update.removed = [id for id in self._entities if id not in entities]
+        update.links = [views.link_view(links[id]) for id in self._links if id in links]
+        update.unlinked = [id for id in self._links if id not in links]
+        update.bodies = [self._body(entities[id]) for id in self._bodies if id in entities and id in self._watched]
+        changed = ((scene.turns_of(card).get(id), card) for id, card in self._turns.items())
+        update.turns = [views.turn_view(t) for t, card in changed if t and t.id in self._watched.get(card, ())]
+        update.selection = list(scene.selection) if self._reselected else None
         for id in update.removed:
             self._watched.pop(id, None)
-        self._entities, self._bodies, self._turns, self._results = set(), set(), {}, []
+        self._entities, self._links, self._bodies, self._turns, self._reselected = {}, {}, set(), {}, False
         whole = {
-            "camera": self._scene.camera,
-            "theme": self._scene.theme,
-            "selection": self._view.selection,
+            "camera": scene.camera,
+            "theme": scene.theme,
             "live": self._canvas.live(),
-            "bindings": BINDINGS,
+            "shortcuts": self._canvas.shortcuts.current,
         }
         for name, value in whole.items():
             if getattr(self._has, name) != value:
@@ -112,58 +98,80 @@ class Page:
                 setattr(update, name, value)
         return update
 
+    @contextmanager
+    def _answering(self, number: int) -> Iterator[None]:
+        try:
+            yield
+        except Problem as problem:
+            self._next.results.append(Result(number, None, str(problem)))
+        except Exception as fault:
+            _log.exception("A message from the page failed")
+            error = f"That failed inside Yuu ({type(fault).__name__}). yuu.log has the details."
+            self._next.results.append(Result(number, None, error))
+        self.stale.set()
+
+    async def _answer_later(self, number: int, work: Awaitable[object]) -> None:
+        with self._answering(number):
+            value = await work
+            self._next.results.append(Result(number, value, ""))
+
     def _obey(self, message: FromPage) -> object:
         match message:
-            case Run(command, arguments):
+            case messages.Run(command, arguments):
                 return self._canvas.commands.run(command, arguments)
-            case Watch(ids):
+            case messages.Drawn():
+                self.drawn = True
+                self._canvas.drew()
+            case messages.Watch(ids):
                 self._bodies.update(set(ids) - self._watched.keys())
                 self._watched = {id: self._watched.get(id, []) for id in ids}
-            case Earlier(id) if id in self._watched:
-                self._show_turns(id, len(self._watched[id]) + _TURNS_AT_A_TIME)
+            case messages.Earlier(id, turn) if id in self._watched:
+                turns, shown = list(self._scene.turns_of(id)), len(self._watched[id])
+                wanted = len(turns) - turns.index(turn) if turn in turns else shown + _TURNS_AT_A_TIME
+                self._show_turns(id, max(shown, wanted))
                 self._bodies.add(id)
-            case Typed(id, before, after) if entity := self._scene.entities.get(id):
+            case messages.Scrolled(id, scroll):
+                self._scene.change("user", "durable", [Edit(id, scroll=scroll)])
+            case messages.Typed(id, before, after) if entity := self._scene.entities.get(id):
                 self._bodies.add(id)
-                splice = rewrite(entity, merge(before, as_text(after), entity.text))
-                self._scene.change("user", "undoable" if entity.kind == "text" else "durable", [splice])
-            case Looked(camera):
+                self._scene.edit([rewrite(entity, merge(before, as_text(after), entity.text))])
+            case messages.Looked(camera):
                 self._view.look(camera)
                 self._has.camera = camera
-            case Pointed(selection, caret):
-                self._view.point(selection, caret)
-                self._has.selection = self._has.selection if selection is None else selection
+            case messages.Pointed(selection, link, caret):
+                self._view.caret = caret or self._view.caret
+                if selection is not None:
+                    self._view.select(selection, link)
+                    self._reselected = False
         return None
 
-    def _note(self, change: Change, _: list[Operation]) -> None:
+    def _note(self, change: Change, inverse: list[Operation]) -> None:
         self.stale.set()
+        # Removing an entity takes links along, which only the inverse tells of.
+        self._links.update((operation.link.id, None) for operation in inverse if isinstance(operation, PutLink))
         for operation in change.operations:
             match operation:
                 case PutTurn(turn) if turn.id in self._watched.get(turn.conversation, ()):
                     self._turns[turn.id] = turn.conversation
+                    self._bodies.update([turn.conversation] if change.origin != "agent" else ())
                 case PutTurn(turn) | DropTurn(turn):
                     self._bodies.add(turn.conversation)
-                case Look() | SetTheme():
-                    pass
-                case _:
-                    id = operation.entity.id if isinstance(operation, Put) else operation.id
-                    self._entities.add(id)
+                case PutLink(link):
+                    self._links[link.id] = None
+                case DropLink(id):
+                    self._links[id] = None
+                case Select():
+                    self._reselected = True
+                case _ if id := touched(operation):
+                    self._entities[id] = None
                     self._bodies.add(id)
 
     def _body(self, entity: Entity) -> Body:
         shown = self._show_turns(entity.id, max(len(self._watched[entity.id]), _TURNS_AT_A_TIME))
-        html = markdown.render(entity.text) if entity.kind == "text" else ""
-        return Body(entity.id, entity.text, html, shown, len(self._scene.turns_of(entity.id)) - len(shown))
+        return views.body(entity, shown, len(self._scene.turns_of(entity.id)) - len(shown))
 
     def _show_turns(self, id: str, count: int) -> list[str]:
         shown = list(islice(reversed(self._scene.turns_of(id)), count))[::-1]
         self._turns.update((turn, id) for turn in set(shown) - set(self._watched[id]))
         self._watched[id] = shown
         return shown
-
-
-def _outline(e: Entity) -> Outline:
-    return Outline(e.id, e.kind, e.x, e.y, e.width, e.height, e.z, e.pinned, e.title or headline(e.text))
-
-
-def _turn_view(t: Turn) -> TurnView:
-    return TurnView(t.id, t.conversation, t.thought, markdown.render(t.reply), t.state, t.error, t.model)

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import logging
 import secrets
 import zipfile
 from collections.abc import AsyncIterator, Callable
@@ -11,10 +12,16 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from yuu_shell import folders, loopback
-from yuu_shell.window.messages import FromPage
+from yuu_shell.background import in_background
+from yuu_shell.notices import Notice
+from yuu_shell.problem import Problem
+from yuu_shell.store.catalog import Catalog
+from yuu_shell.user_files import MAX_FILE
+from yuu_shell.window.messages import Cue, FromPage
 from yuu_shell.window.page import Canvas, Page
 
-_MAX_MESSAGE = 32 << 20
+# A file comes in base64.
+_MAX_REQUEST = MAX_FILE * 4 // 3 + (1 << 20)
 _FRAME = 1 / 120
 _from_page = msgspec.json.Decoder(FromPage)
 
@@ -22,8 +29,8 @@ Answer = Callable[[bytes], AsyncIterator[object]]
 
 
 class CanvasServer:
-    def __init__(self, canvas: Canvas, answer: Answer, changed: Callable[[], None]) -> None:
-        self._canvas, self._answer, self._changed = canvas, answer, changed
+    def __init__(self, canvas: Canvas, answer: Answer, catalog: Catalog, changed: Callable[[], None]) -> None:
+        self._canvas, self._answer, self._catalog, self._changed = canvas, answer, catalog, changed
         self.secret = secrets.token_hex(24)
         self.port = 0
         self.pages: list[Page] = []
@@ -34,13 +41,22 @@ class CanvasServer:
         return f"http://{loopback.HOST}:{self.port}/#{self.secret}"
 
     async def start(self) -> web.AppRunner:
-        application = loopback.guarded_application(_MAX_MESSAGE)
+        application = loopback.guarded_application(_MAX_REQUEST)
         application.add_routes(loopback.page_routes(folders.WEB / "canvas"))
         application.add_routes(
-            [web.get("/icons/{name}", _icon), web.get("/link", self._link), web.post("/api", self._api)]
+            [
+                web.get("/icons/{name}", _icon),
+                web.get("/socket", self._socket),
+                web.post("/api", self._api),
+                web.get("/pictures/{digest}/{longest:256|2048}", self._picture),
+            ]
         )
         runner, self.port = await loopback.serve(application)
         return runner
+
+    def cue(self, cue: Cue | Notice) -> None:
+        for page in self.pages:
+            page.cue(cue)
 
     def _admit(self, offered: str) -> None:
         if not secrets.compare_digest(offered.encode(errors="replace"), self.secret.encode()):
@@ -55,10 +71,26 @@ class CanvasServer:
             await response.write(msgspec.json.encode(line) + b"\n")
         return response
 
-    async def _link(self, request: web.Request) -> web.StreamResponse:
+    async def _picture(self, request: web.Request) -> web.Response:
+        self._admit(request.headers.get("Authorization", "").removeprefix("Bearer "))
+
+        def render() -> web.Response:
+            from yuu_shell.store.pictures import rendered
+
+            if (data := self._catalog.read(request.match_info["digest"])) is None:
+                raise Problem("This picture is not in the catalog.")
+            encoded, media_type = rendered(data, int(request.match_info["longest"]))
+            return web.Response(body=encoded, content_type=media_type)
+
+        try:
+            return await in_background(render)
+        except Problem as problem:
+            raise web.HTTPNotFound(text=str(problem)) from problem
+
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
         # The one header that a page can set on a WebSocket.
         self._admit(request.headers.get("Sec-WebSocket-Protocol", ""))
-        socket = web.WebSocketResponse(protocols=[self.secret], max_msg_size=_MAX_MESSAGE, compress=False)
+        socket = web.WebSocketResponse(protocols=[self.secret], max_msg_size=_MAX_REQUEST, compress=False)
         await socket.prepare(request)
         page = Page(self._canvas)
         self.pages.append(page)
@@ -81,7 +113,11 @@ async def _send_updates(page: Page, socket: web.WebSocketResponse) -> None:
     clock = asyncio.get_running_loop().time
     while await page.stale.wait() and not socket.closed:
         started = clock()
-        update = msgspec.json.encode(page.update())
+        try:
+            update = msgspec.json.encode(page.update())
+        except Exception:
+            logging.getLogger(__name__).exception("An update for the page could not be made")
+            continue
         cost = clock() - started
         try:
             await socket.send_frame(update, WSMsgType.TEXT)

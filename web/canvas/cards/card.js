@@ -1,59 +1,92 @@
-import { make } from "../dom.js";
-import { Editor } from "./editor.js";
+import { css } from "../boxes.js";
+import { tint } from "../colors.js";
+import { icon, label, make } from "../dom.js";
 
 /** @import {Board, Shape} from "../board.js" */
+/** @import {Point} from "../boxes.js" */
 /** @import {Camera} from "../camera.js" */
-/** @import {Link} from "../link.js" */
+/** @import {Keys} from "../hands/keys.js" */
 /** @import {Body, Live} from "../messages.js" */
+/** @import {Pictures} from "../pictures.js" */
+/** @import {Shell} from "../shell.js" */
+/** @import {Editor} from "./editor.js" */
+/** @typedef {{shell: Shell, keys: Keys, pictures: Pictures, run: (command: string, argument?: string) => unknown}} Means */
+
+const SCROLL_SETTLES = 300;
 
 /** What the elements of every kind of entity share. */
 export class Card {
   /**
    * @param {Shape} shape
-   * @param {Link} link
-   * @param {string} prompt What its empty editor says.
+   * @param {Means} means
    */
-  constructor(shape, link, prompt) {
+  constructor(shape, means) {
     this.shape = shape;
-    this.link = link;
-    this.editor = new Editor(shape.id, link, prompt);
+    this.shell = means.shell;
+    /** @type {Editor | null} */
+    this.editor = null;
     this.element = make("article", `card ${shape.kind} unfilled`);
     this.element.dataset.id = shape.id;
     this.element.tabIndex = 0;
+    this.badges = make("div", "badges");
     this.filled = false;
     this.placed = "";
+    this.scroll = this.scrolling = 0;
   }
 
   /** It keeps its elements, even out of view. */
   get busy() {
-    return this.editor.focused;
+    return Boolean(this.editor && this.editor.focused);
   }
 
   /**
    * @param {Camera} camera
-   * @param {boolean} selected
+   * @param {Point} anchor The point of the world that its box is measured from.
    */
-  place(camera, selected) {
-    const { x, y, width, height, z, label } = this.shape;
-    const placed = [x, y, width, height, z, selected, label, this.shape.pinned && camera.height].join();
+  place(camera, anchor) {
+    const { x, y, width, height, z, color, selected, marks } = this.shape;
+    const { pinned, scale, weight, parked } = marks;
+    const from = pinned ? [camera.height, scale] : [anchor.x, anchor.y];
+    const placed = [x, y, width, height, z, color, selected, this.shape.label, pinned, weight, parked, from].join();
     if (placed === this.placed) return;
     this.placed = placed;
+    const box = pinned
+      ? `${css({ x, y, width: width / scale, height: height / scale })}transform:scale(${scale});`
+      : css({ x: x - anchor.x, y: y - anchor.y, width, height });
+    this.element.style.cssText = `${box}z-index:${z};${tint(color) && `--tint:${tint(color)}`}`;
+    this.element.classList.toggle("tinted", Boolean(tint(color)));
     this.element.classList.toggle("selected", selected);
-    this.element.setAttribute("aria-label", `${this.shape.kind}: ${label}`);
+    this.element.setAttribute("aria-label", `${this.shape.kind}: ${this.shape.label}`);
+    this.showBadges();
     this.layOut(camera);
   }
 
-  /** @param {Camera} _camera */
-  layOut(_camera) {
-    const { x, y, width, height, z } = this.shape;
-    this.element.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px;z-index:${z}`;
+  showBadges() {
+    const { pinned, weight } = this.shape.marks;
+    this.badges.textContent = "";
+    if (weight) this.badges.append(badge(`Weight ${weight} of 3`, icon("weight"), String(weight)));
+    if (pinned && this.element.tabIndex === 0) this.badges.append(badge("Pinned", icon("pin")));
+    if (this.badges.firstChild) this.element.append(this.badges);
   }
+
+  /** @param {Camera} _camera */
+  layOut(_camera) {}
 
   /** @param {Body} body */
   fill(body) {
+    if (!this.filled) this.scroll = body.scroll;
     this.filled = true;
     this.element.classList.remove("unfilled");
-    this.editor.receive(body.text);
+    if (this.editor) this.editor.receive(body.text);
+  }
+
+  /** @param {number} scroll Saved, once it has come to rest. */
+  scrolled(scroll) {
+    if (Math.round(scroll) === this.scroll) return;
+    this.scroll = Math.round(scroll);
+    clearTimeout(this.scrolling);
+    const save = () => this.shell.send({ type: "scrolled", id: this.shape.id, scroll: this.scroll });
+    this.scrolling = setTimeout(save, SCROLL_SETTLES);
   }
 
   /**
@@ -61,10 +94,24 @@ export class Card {
    * @param {Board} _board
    */
   showLive(live, _board) {
-    this.editor.showPartial(live.partial);
+    if (this.editor) this.editor.showPartial(live.partial);
+  }
+
+  catchUp() {
+    if (this.editor) this.editor.catchUp();
   }
 
   edit() {
-    this.editor.focus();
+    if (this.editor) this.editor.focus();
   }
+}
+
+/**
+ * @param {string} name
+ * @param {...(Node | string)} face
+ */
+function badge(name, ...face) {
+  const element = make("span", "badge", ...face);
+  label(element, name);
+  return element;
 }

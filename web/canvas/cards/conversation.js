@@ -1,10 +1,10 @@
 import { button, icon, make, write } from "../dom.js";
 import { Card } from "./card.js";
+import { Editor } from "./editor.js";
 import { TurnRow } from "./turn.js";
 
 /** @import {Board, Shape} from "../board.js" */
-/** @import {Camera} from "../camera.js" */
-/** @import {Link} from "../link.js" */
+/** @import {Means} from "./card.js" */
 /** @import {Body, Live, TurnView} from "../messages.js" */
 
 const NEAR_THE_END = 24;
@@ -12,22 +12,35 @@ const NEAR_THE_END = 24;
 export class ConversationCard extends Card {
   /**
    * @param {Shape} shape
-   * @param {Link} link
+   * @param {Means} means
    */
-  constructor(shape, link) {
-    super(shape, link, "Reply");
+  constructor(shape, means) {
+    super(shape, means);
     const { id } = shape;
+    const { shell } = means;
+    this.editor = new Editor(id, shell, "Reply");
+    this.park = button("Park", () => shell.run("conversation.park", { id }), icon("archive"));
+    const restore = () => shell.run("conversation.restore", { id });
+    this.restore = button("Put it back where it was", restore, icon("archive-restore"), "Restore");
     this.title = Object.assign(make("h2", ""), { dir: "auto" });
-    this.model = make("span", "model");
-    this.earlier = button("Show earlier turns", () => link.send({ type: "earlier", id }), "Show earlier turns");
+    this.model = make("span", "about model");
+    this.earlier = button("Show earlier turns", () => shell.send({ type: "earlier", id }), "Show earlier turns");
     this.log = make("div", "log scrolls selectable", this.earlier);
     this.log.setAttribute("role", "log");
-    this.stop = button("Stop", () => link.run("turn.stop", { id }), icon("square"), "Stop");
+    this.stop = button("Stop", () => shell.run("turn.stop", { id }), icon("square"), "Stop");
     this.stop.hidden = true;
-    const send = button("Send the reply", () => link.run("entity.send", { id }), icon("arrow-up"));
+    const send = button("Send the reply", () => shell.run("entity.send", { id }), icon("arrow-up"));
     send.classList.add("send");
     this.element.append(
-      make("header", "", icon("message-circle"), make("div", "names", this.title, this.model), this.stop),
+      make(
+        "header",
+        "",
+        icon("message-circle"),
+        make("div", "names", this.title, this.model),
+        this.stop,
+        this.park,
+        this.restore,
+      ),
       this.log,
       make("footer", "", this.editor.element, send),
     );
@@ -35,13 +48,16 @@ export class ConversationCard extends Card {
     this.rows = new Map();
     /** How far from its end the log is kept as it changes; null while the user reads further up. */
     this.fromEnd = /** @type {number | null} */ (0);
-    this.log.addEventListener("scroll", () => (this.fromEnd = this.below() < NEAR_THE_END ? 0 : null));
+    this.log.addEventListener("scroll", () => {
+      this.fromEnd = this.below() < NEAR_THE_END ? 0 : null;
+      this.scrolled(this.fromEnd === 0 ? 0 : this.below());
+    });
     this.earlier.addEventListener("click", () => (this.fromEnd = this.below()));
   }
 
-  /** @param {Camera} camera */
-  layOut(camera) {
-    super.layOut(camera);
+  layOut() {
+    this.park.hidden = this.shape.marks.parked;
+    this.restore.hidden = !this.shape.marks.parked;
     write(this.title, this.shape.label);
     this.keepPlace();
   }
@@ -52,8 +68,8 @@ export class ConversationCard extends Card {
     this.earlier.hidden = !body.earlier;
     const had = this.rows;
     const newest = body.turns[body.turns.length - 1];
-    if (!had.has(newest)) this.fromEnd = 0;
-    this.rows = new Map(body.turns.map((id) => [id, had.get(id) || new TurnRow(this.link)]));
+    if (!had.has(newest)) this.fromEnd = had.size ? 0 : body.scroll;
+    this.rows = new Map(body.turns.map((id) => [id, had.get(id) || new TurnRow(this.shell)]));
     for (const [id, row] of had) if (!this.rows.has(id)) row.element.remove();
     /** @type {Element} */
     let above = this.earlier;
@@ -92,7 +108,9 @@ export class ConversationCard extends Card {
   }
 
   keepPlace() {
-    const { log, fromEnd } = this;
-    if (fromEnd !== null) requestAnimationFrame(() => (log.scrollTop = log.scrollHeight - log.clientHeight - fromEnd));
+    requestAnimationFrame(() => {
+      const { log, fromEnd } = this;
+      if (fromEnd !== null) log.scrollTop = log.scrollHeight - log.clientHeight - fromEnd;
+    });
   }
 }

@@ -2,17 +2,17 @@
 
 import { make, write } from "../dom.js";
 
-/** @import {Link} from "../link.js" */
+/** @import {Shell} from "../shell.js" */
 
 export class Editor {
   /**
    * @param {string} id
-   * @param {Link} link
+   * @param {Shell} shell
    * @param {string} prompt
    */
-  constructor(id, link, prompt) {
+  constructor(id, shell, prompt) {
     this.id = id;
-    this.link = link;
+    this.shell = shell;
     this.box = Object.assign(make("textarea", ""), {
       placeholder: prompt,
       spellcheck: false,
@@ -29,8 +29,8 @@ export class Editor {
     /** @type {string | null} The shell's text, while edits of ours are still on their way to it. */
     this.held = null;
     this.lastEdit = 0;
-    this.composing = false;
-    this.caret = -1;
+    this.composing = this.listening = false;
+    this.caret = "";
     this.box.addEventListener("input", () => this.typed());
     this.box.addEventListener("compositionstart", () => (this.composing = true));
     this.box.addEventListener("compositionend", () => {
@@ -59,44 +59,55 @@ export class Editor {
   }
 
   catchUp() {
-    if (this.held === null || this.composing || this.link.seen < this.lastEdit) return;
+    if (this.held === null || this.composing || this.shell.seen < this.lastEdit) return;
     const { box, held } = this;
     this.held = null;
     if (held === box.value) return;
-    const [start, end] = [box.selectionStart, box.selectionEnd].map((at) => at + held.length - box.value.length);
+    const caret = Math.max(0, box.selectionEnd + held.length - box.value.length);
+    if (this.listening) this.takeFocus();
     box.value = this.known = held;
-    if (this.focused) box.setSelectionRange(Math.max(0, start), Math.max(0, end));
+    if (this.focused) box.setSelectionRange(caret, caret);
+    this.reportCaret();
     this.reflect(true);
   }
 
   /** @param {string} partial */
   showPartial(partial) {
-    const anyFocused = document.activeElement instanceof HTMLTextAreaElement;
+    const anyFocused = /** @type {Element} */ (document.activeElement).matches(".editor textarea");
     const shown = (anyFocused ? this.focused : this.id === "scratchpad") ? partial : "";
     if (shown === this.partial) return;
     this.partial = shown;
+    this.takeFocus();
     this.reflect(true);
   }
 
+  /** Keys then correct the words, and cannot delete the selected card. Not from a dialog, nor in mid-drag. */
+  takeFocus() {
+    const idle = /** @type {Element} */ (document.activeElement).matches("body, #stage:not(.held), .card");
+    if (this.id === "scratchpad" && idle) this.focus();
+  }
+
   typed() {
-    this.lastEdit = this.link.send({ type: "typed", id: this.id, before: this.known, after: this.box.value });
+    this.lastEdit = this.shell.send({ type: "typed", id: this.id, before: this.known, after: this.box.value });
     this.known = this.box.value;
     this.reportCaret();
     this.reflect(false);
   }
 
   reportCaret() {
-    const after = this.box.value.slice(this.box.selectionEnd);
-    const fromEnd = after.replace(/[\ud800-\udbff]/g, "").length;
-    if (!this.focused || fromEnd === this.caret) return;
-    this.caret = fromEnd;
-    this.link.send({ type: "pointed", caret: { id: this.id, from_end: fromEnd } });
+    const { value, selectionStart, selectionEnd } = this.box;
+    const [selected, fromEnd] = [value.slice(selectionStart, selectionEnd), value.slice(selectionEnd)].map(
+      (part) => part.replace(/[\ud800-\udbff]/g, "").length,
+    );
+    if (!this.focused || `${selected} ${fromEnd}` === this.caret) return;
+    this.caret = `${selected} ${fromEnd}`;
+    this.shell.send({ type: "pointed", caret: { id: this.id, from_end: fromEnd, selected } });
   }
 
   blurred() {
     if (this.focused) return;
-    this.caret = -1;
-    this.link.send({ type: "pointed", caret: { id: "scratchpad", from_end: 0 } });
+    this.caret = "";
+    this.shell.send({ type: "pointed", caret: { id: "scratchpad", from_end: 0, selected: 0 } });
   }
 
   /** @param {boolean} follow Scrolls to where the words are arriving. */

@@ -1,5 +1,7 @@
 import { button, icon, make, writeClipboard } from "../dom.js";
 
+/** @import {Card} from "./card.js" */
+
 const THANKS_FOR = 1200;
 
 /**
@@ -9,6 +11,11 @@ const THANKS_FOR = 1200;
 export function showProse(element, html) {
   element.innerHTML = html;
   for (const block of element.children) block.setAttribute("dir", "auto");
+  for (const task of element.querySelectorAll(".task")) {
+    task.setAttribute("role", "checkbox");
+    task.setAttribute("aria-checked", String(task.classList.contains("ticked")));
+    (task.closest("li") || task).classList.add("with-task");
+  }
   for (const code of element.querySelectorAll("pre")) {
     const frame = make("div", "code");
     code.replaceWith(frame);
@@ -32,4 +39,22 @@ export function copyButton(name, text) {
   };
   const face = icon("copy");
   return button(name, copy, face);
+}
+
+/** The body of a note or a file, which comes back scrolled as it was left. */
+export class ScrollingProse {
+  /** @param {Card} card */
+  constructor(card) {
+    this.card = card;
+    this.html = "";
+    this.element = make("div", "prose scrolls");
+    this.element.addEventListener("scroll", () => card.scrolled(this.element.scrollTop));
+  }
+
+  /** @param {string} html */
+  show(html) {
+    if (html === this.html) return;
+    showProse(this.element, (this.html = html));
+    if (this.card.scroll) requestAnimationFrame(() => (this.element.scrollTop = this.card.scroll));
+  }
 }

@@ -1,10 +1,10 @@
 import { button, icon, label, make, write } from "../dom.js";
 import { Card } from "./card.js";
+import { Editor } from "./editor.js";
 
 /** @import {Board, Shape} from "../board.js" */
 /** @import {Camera} from "../camera.js" */
-/** @import {Keys} from "../hands/keys.js" */
-/** @import {Link} from "../link.js" */
+/** @import {Means} from "./card.js" */
 /** @import {Live} from "../messages.js" */
 
 const BARS = [0.45, 0.8, 1, 0.7, 0.4];
@@ -13,34 +13,35 @@ const STATES = { off: "Speak", starting: "Starting…", listening: "Listening", 
 export class Scratchpad extends Card {
   /**
    * @param {Shape} shape
-   * @param {Link} link
-   * @param {Keys} keys
+   * @param {Means} means
    */
-  constructor(shape, link, keys) {
-    super(shape, link, "Speak or type a thought");
+  constructor(shape, means) {
+    super(shape, means);
+    const { shell, keys } = means;
+    this.editor = new Editor(shape.id, shell, "Speak or type a thought");
     this.keys = keys;
     this.element.removeAttribute("tabindex");
     this.state = make("span", "");
     this.bars = BARS.map(() => make("i", ""));
     this.microphone = button(
       "",
-      () => link.run("dictation.toggle"),
+      () => shell.run("dictation.toggle"),
       icon("mic"),
       this.state,
       make("span", "meter", ...this.bars),
     );
     this.destination = make("span", "name");
-    this.route = button("", () => link.run("route.next"), icon("corner-down-right"), this.destination);
+    this.route = button("", () => shell.run("route.next"), icon("corner-down-right"), this.destination);
     this.route.className = "route";
     this.problem = make("p", "problem");
     this.problem.setAttribute("role", "alert");
-    const send = button(keys.describe("Send", "scratchpad.send"), () => link.run("scratchpad.send"), icon("arrow-up"));
+    const send = button(keys.describe("Send", "scratchpad.send"), () => shell.run("scratchpad.send"), icon("arrow-up"));
     send.className = "send";
     this.element.append(this.editor.element, this.problem, make("footer", "", this.microphone, this.route, send));
     this.editor.box.addEventListener("keydown", (event) => {
-      if (keys.name(event) !== "tab" || !this.hasChoice) return;
+      if (!keys.names(event).includes("tab") || !this.hasChoice) return;
       event.preventDefault();
-      link.run("route.next");
+      shell.run("route.next");
     });
     this.hasChoice = false;
   }
@@ -52,7 +53,7 @@ export class Scratchpad extends Card {
   layOut(camera) {
     const { x, y, width, height } = this.shape;
     const edge = y + height / 2 > camera.height / 2 ? `bottom:${camera.height - y - height}` : `top:${y}`;
-    this.element.style.cssText = `left:${Math.round(x)}px;${edge}px;width:${width}px;min-height:${height}px`;
+    this.element.style.cssText = `left:${Math.round(x)}px;${edge}px;width:${width}px;min-height:${height}px;z-index:2147483647`;
   }
 
   /**
@@ -62,6 +63,7 @@ export class Scratchpad extends Card {
   showLive(live, board) {
     super.showLive(live, board);
     const on = live.dictation !== "off";
+    this.editor.listening = on;
     this.element.dataset.dictation = live.dictation;
     this.microphone.setAttribute("aria-pressed", String(on));
     label(this.microphone, this.keys.describe(on ? "Stop dictation" : "Start dictation", "dictation.toggle"));

@@ -1,14 +1,14 @@
 import { button, icon, make, write } from "../dom.js";
 import { showProse } from "./prose.js";
 
-/** @import {Link} from "../link.js" */
+/** @import {Shell} from "../shell.js" */
 /** @import {TurnView} from "../messages.js" */
 
 /** One thought and its reply, on a conversation's card. */
 export class TurnRow {
-  /** @param {Link} link */
-  constructor(link) {
-    this.link = link;
+  /** @param {Shell} shell */
+  constructor(shell) {
+    this.shell = shell;
     this.thought = Object.assign(make("p", "thought"), { dir: "auto" });
     this.reply = make("div", "prose");
     this.outcome = make("div", "");
@@ -26,7 +26,7 @@ export class TurnRow {
     const shown = turn.state === "working" && turn.html ? "done" : turn.state;
     if (shown === this.shown) return;
     this.shown = shown;
-    const retry = () => this.link.run("turn.retry", { id: turn.conversation, turn: turn.id });
+    const retry = () => this.shell.run("turn.retry", { id: turn.conversation, turn: turn.id });
     const again = button("Retry", retry, icon("rotate-cw"), "Retry");
     const outcome = {
       waiting: () => [icon("hourglass"), make("p", "", "Waiting for the model")],

@@ -1,17 +1,19 @@
-import { button, byId, icon, make, write } from "../dom.js";
+import { button, byId, icon, make, within, write } from "../dom.js";
 
-/** @import {Link} from "../link.js" */
+/** @import {Shell} from "../shell.js" */
 /** @import {Notice} from "../messages.js" */
 
-const ICONS = { progress: "loader-circle", offer: "info", error: "circle-alert" };
+const ICONS = { progress: "loader-circle", offer: "info", error: "circle-alert", flash: "check" };
 const FLASH_FOR = 8000;
 
 export class NoticeList {
-  /** @param {Link} link */
-  constructor(link) {
-    this.link = link;
+  /** @param {Shell} shell */
+  constructor(shell) {
+    this.shell = shell;
     /** @type {Map<string, HTMLElement>} */
     this.rows = new Map();
+    /** @type {HTMLElement | null} */
+    this.flashed = null;
   }
 
   /** @param {Notice[]} notices */
@@ -20,7 +22,7 @@ export class NoticeList {
     this.rows = new Map();
     for (const notice of notices) {
       const key = `${notice.topic} ${notice.text}`;
-      const row = had.get(key) || this.add(notice, () => this.link.run("notice.dismiss", { topic: notice.topic }));
+      const row = had.get(key) || this.add(notice, () => this.shell.run("notice.dismiss", { topic: notice.topic }));
       this.rows.set(key, row);
       had.delete(key);
       const bar = row.querySelector("progress");
@@ -31,9 +33,12 @@ export class NoticeList {
     for (const row of had.values()) row.remove();
   }
 
-  /** @param {string} text Why what the user just did was refused. */
-  flash(text) {
-    const row = this.add({ kind: "error", text, total: 0, action: "", command: "" }, () => row.remove());
+  /** @param {Pick<Notice, "kind" | "text">} notice What came of what the user just did. It replaces the last one. */
+  flash(notice) {
+    const row = this.add({ total: 0, action: "", command: "", ...notice }, () => row.remove());
+    row.addEventListener("click", (event) => within(event, "button") && row.remove());
+    if (this.flashed) this.flashed.remove();
+    this.flashed = row;
     setTimeout(() => row.remove(), FLASH_FOR);
   }
 
@@ -45,7 +50,7 @@ export class NoticeList {
   add({ kind, text, total, action, command }, dismiss) {
     const body = make("div", "says", make("p", "", text));
     if (total) body.append(make("progress", ""), make("span", "amount"));
-    if (action) body.append(button(action, () => this.link.run(command), action));
+    if (action) body.append(button(action, () => this.shell.run(command), action));
     const row = make("div", `panel notice ${kind}`, icon(ICONS[kind]), body);
     if (kind !== "progress") row.append(button("Dismiss", dismiss, icon("x")));
     byId("notices").append(row);

@@ -1,38 +1,48 @@
 import { button, byId, icon, label, make, write } from "../dom.js";
 
-/** @import {Run} from "../hands/keyboard.js" */
-/** @import {Keys} from "../hands/keys.js" */
+/** @import {Desk} from "../desk.js" */
 
-/** @type {[name: string, icon: string, command: string, given: Record<string, unknown>][]} */
 const TOOLS = [
-  ["New note", "sticky-note", "entity.create", { kind: "text" }],
-  ["Zoom out", "minus", "camera.zoom", { by: 0.8 }],
-  ["Zoom to 100%", "", "camera.set", { zoom: 1 }],
-  ["Zoom in", "plus", "camera.zoom", { by: 1.25 }],
-  ["Show everything", "maximize", "camera.fit", {}],
-  ["Light or dark", "sun-moon", "theme.toggle", {}],
+  ["entity.create", "sticky-note"],
+  ["search.open", "search"],
+  ["palette.open", "command"],
+  ["zoom.out", "minus"],
+  ["zoom.reset", ""],
+  ["zoom.in", "plus"],
+  ["camera.fit", "maximize"],
+  ["theme.toggle", "sun-moon"],
 ];
 
 export class Toolbar {
-  /**
-   * @param {Keys} keys
-   * @param {Run} run
-   */
-  constructor(keys, run) {
-    this.keys = keys;
+  /** @param {Desk} desk */
+  constructor(desk) {
+    this.keys = desk.keys;
     this.zoom = make("span", "zoom");
-    this.buttons = TOOLS.map(([name, face, command, given]) =>
-      button(name, () => run(command, given), face ? icon(face) : this.zoom),
+    this.buttons = TOOLS.map(([command, face]) => button("", () => desk.run(command), face ? icon(face) : this.zoom));
+    this.leave = button(
+      "Leave the parking lot",
+      () => desk.run("parking.leave"),
+      icon("undo-2"),
+      "Leave the parking lot",
     );
-    byId("toolbar").append(...this.buttons);
+    this.leave.hidden = true;
+    byId("toolbar").append(...this.buttons, this.leave);
   }
 
   name() {
-    TOOLS.forEach(([name, , command, given], i) => label(this.buttons[i], this.keys.describe(name, command, given)));
+    for (const { command, title } of this.keys.shortcuts) {
+      const tool = this.buttons[TOOLS.findIndex(([name]) => name === command)];
+      if (tool) label(tool, this.keys.describe(title, command));
+    }
   }
 
   /** @param {number} zoom */
   showZoom(zoom) {
     write(this.zoom, `${Math.round(zoom * 100)}%`);
+  }
+
+  /** @param {boolean} there */
+  showLot(there) {
+    this.leave.hidden = !there;
   }
 }

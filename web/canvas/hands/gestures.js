@@ -1,16 +1,21 @@
 // Each gesture follows the hand on the page alone, and tells the shell the result.
 
+import { css, holds } from "../boxes.js";
+import { curveBetween } from "../curves.js";
 import { byId } from "../dom.js";
+import { target } from "./targets.js";
 
-/** @import {Board, Shape} from "../board.js" */
-/** @import {Camera, Point} from "../camera.js" */
-/** @import {Layer} from "../layer.js" */
-/** @import {Link} from "../link.js" */
-/** @import {Selection} from "../selection.js" */
-/** @typedef {{board: Board, camera: Camera, layer: Layer, link: Link, selection: Selection, redraw: () => void}} Desk */
-/** @typedef {{move: (by: Point) => void, end: (moved: boolean) => void}} Gesture `by` is in pixels, from the press. */
+/** @import {Shape} from "../board.js" */
+/** @import {Point} from "../boxes.js" */
+/** @import {Desk} from "../desk.js" */
+/**
+ * @typedef {object} Gesture
+ * @property {(by: Point, event: MouseEvent) => void} move `by` is in pixels, from the press.
+ * @property {(moved: boolean) => void} end
+ */
 
-const SMALLEST = { scratchpad: [320, 96], text: [80, 48], conversation: [280, 200] };
+/** @type {Partial<Record<Shape["kind"], number[]>>} */
+const SMALLEST = { conversation: [280, 200], image: [24, 24] };
 
 /**
  * @param {Desk} desk
@@ -33,85 +38,127 @@ export function panning({ camera }) {
  * @param {boolean} adding
  * @returns {Gesture}
  */
-export function dragging({ board, camera, layer, link, selection, redraw }, pressed, adding) {
-  const was = selection.ids.has(pressed.id);
-  if (!was && !pressed.pinned) selection.set(adding ? [...selection.ids, pressed.id] : [pressed.id]);
-  const ids = pressed.pinned ? [pressed.id] : [...selection.ids];
-  const shapes = /** @type {Shape[]} */ (ids.map((id) => board.shapes.get(id)).filter(Boolean));
-  const starts = shapes.map(({ x, y }) => ({ x, y }));
+export function dragging({ board, camera, layer, shell, selection, redraw }, pressed, adding) {
+  const { selected: was, marks } = pressed;
+  const fixture = pressed.kind === "scratchpad";
+  if (!was && !fixture) selection.set(adding ? [...selection.shapes, pressed] : [pressed]);
+  const taken = marks.pinned ? [pressed] : selection.shapes.filter((shape) => !shape.marks.pinned);
+  /** @type {Map<Shape, Point>} */
+  const starts = new Map();
   let [dx, dy] = [0, 0];
+
+  function lift() {
+    for (const shape of taken) {
+      const members =
+        shape.kind === "group" && !marks.pinned ? board.within(shape).filter((one) => holds(shape, one)) : [];
+      for (const one of [shape, ...members]) starts.set(one, { x: one.x, y: one.y });
+    }
+  }
+
   return {
     move(by) {
-      const zoom = pressed.pinned ? 1 : camera.zoom;
+      if (!starts.size) lift();
+      const zoom = marks.pinned ? 1 : camera.zoom;
       [dx, dy] = [Math.round(by.x / zoom), Math.round(by.y / zoom)];
-      if (pressed.pinned) {
-        dx = Math.max(-starts[0].x, Math.min(dx, camera.width - pressed.width - starts[0].x));
-        dy = Math.max(-starts[0].y, Math.min(dy, camera.height - pressed.height - starts[0].y));
-      }
-      shapes.forEach((shape, i) => board.move(shape, { x: starts[i].x + dx, y: starts[i].y + dy }));
+      starts.forEach(({ x, y }, shape) => {
+        if (marks.pinned) {
+          dx = Math.max(-x, Math.min(dx, camera.width - shape.width - x));
+          dy = Math.max(-y, Math.min(dy, camera.height - shape.height - y));
+        }
+        board.change(shape, { x: x + dx, y: y + dy });
+      });
       redraw();
     },
     end(moved) {
-      if (moved) link.run("entity.move", { ids: ids.filter((id) => board.shapes.has(id)), dx, dy });
-      else if (pressed.pinned) layer.edit(pressed.id);
-      else if (was) selection.set(adding ? ids.filter((id) => id !== pressed.id) : [pressed.id]);
+      if (moved)
+        shell.run("entity.move", { ids: taken.map(({ id }) => id).filter((id) => board.shapes.has(id)), dx, dy });
+      else if (fixture) layer.edit(pressed.id);
+      else if (was) selection.set(adding ? selection.shapes.filter((shape) => shape !== pressed) : [pressed]);
     },
   };
 }
 
 /**
+ * A picture pulled by its corner keeps its shape.
  * @param {Desk} desk
  * @param {Shape} shape
  * @param {string} edge By the compass.
  * @returns {Gesture}
  */
-export function resizing({ board, camera, link, selection, redraw }, shape, edge) {
-  selection.set([shape.id]);
+export function resizing({ board, camera, shell, selection, redraw }, shape, edge) {
+  selection.set([shape]);
   const start = { ...shape };
+  const [narrowest, lowest] = SMALLEST[shape.kind] || [64, 40];
+  const zoom = shape.marks.pinned ? 1 : camera.zoom;
   const pull = (/** @type {string} */ names) => Number(edge.includes(names[1])) - Number(edge.includes(names[0]));
   return {
     move(by) {
-      const width = Math.max(SMALLEST[shape.kind][0], start.width + Math.round((pull("we") * by.x) / camera.zoom));
-      const height = Math.max(SMALLEST[shape.kind][1], start.height + Math.round((pull("ns") * by.y) / camera.zoom));
+      const width = Math.max(narrowest, start.width + Math.round((pull("we") * by.x) / zoom));
+      const inShape = shape.kind === "image" && edge.length === 2;
+      const pulled = inShape ? (width * start.height) / start.width : start.height + (pull("ns") * by.y) / zoom;
+      const height = Math.max(lowest, Math.round(pulled));
       const x = start.x + (edge.includes("w") ? start.width - width : 0);
       const y = start.y + (edge.includes("n") ? start.height - height : 0);
-      board.move(shape, { x, y, width, height });
+      board.change(shape, { x, y, width, height });
       redraw();
     },
     end(moved) {
       const { id, x, y, width, height } = shape;
-      if (moved) link.run("entity.resize", { id, x, y, width, height });
+      if (moved) shell.run("entity.resize", { id, x, y, width, height });
     },
   };
 }
 
 /**
- * A marquee, which selects whatever it touches.
+ * A marquee, which selects the cards that it touches and the groups that it holds.
  * @param {Desk} desk
  * @param {Point} from
  * @param {boolean} adding
  * @returns {Gesture}
  */
 export function sweeping({ board, camera, selection }, from, adding) {
-  const kept = adding ? [...selection.ids] : [];
+  const kept = adding ? selection.shapes : [];
   const marquee = byId("marquee");
   selection.show(kept);
   return {
     move(by) {
       const corner = { x: from.x + Math.min(0, by.x), y: from.y + Math.min(0, by.y) };
       const [width, height] = [Math.abs(by.x), Math.abs(by.y)];
-      marquee.style.cssText = `left:${corner.x}px;top:${corner.y}px;width:${width}px;height:${height}px`;
+      marquee.style.cssText = css({ ...corner, width, height });
       marquee.hidden = false;
-      const touched = board.within({
-        ...camera.toWorld(corner),
-        width: width / camera.zoom,
-        height: height / camera.zoom,
-      });
-      selection.show(kept.concat(touched.map((shape) => shape.id)));
+      const box = { ...camera.toWorld(corner), width: width / camera.zoom, height: height / camera.zoom };
+      selection.show(kept.concat(board.within(box).filter((shape) => shape.kind !== "group" || holds(box, shape))));
     },
     end() {
       marquee.hidden = true;
-      selection.set(selection.ids);
+      selection.set(selection.shapes);
+    },
+  };
+}
+
+/**
+ * From a dot beside the selected entity to another entity.
+ * @param {Desk} desk
+ * @param {Shape} source
+ * @param {string} side
+ * @returns {Gesture}
+ */
+export function linking(desk, source, side) {
+  const { camera, painter, shell, redraw } = desk;
+  /** @type {Shape | undefined} */
+  let to;
+  return {
+    move(_, event) {
+      const { shape } = target(desk, event);
+      to = shape !== source && shape && shape.kind !== "scratchpad" ? shape : undefined;
+      const end = to ? camera.place(to) : { x: event.clientX, y: event.clientY, width: 0, height: 0 };
+      painter.draft = curveBetween([camera.place(source), end], [side, ""], camera.zoom);
+      redraw();
+    },
+    end() {
+      painter.draft = null;
+      redraw();
+      if (to) shell.run("link.create", { from: source.id, to: to.id });
     },
   };
 }

@@ -1,10 +1,18 @@
-// Names a key press as the table of bindings does, and a binding as a person would.
+// Names a key press as the table of commands does, and a command's key as a person would.
 
-/** @import {Binding} from "../messages.js" */
+/** @import {Shortcut} from "../messages.js" */
 
 const MAC = navigator.platform.startsWith("Mac");
 /** @type {Record<string, string>} */
-const BY_PLACE = { Equal: "=", NumpadAdd: "=", Minus: "-", NumpadSubtract: "-", Period: ".", Slash: "/" };
+const BY_PLACE = {
+  Equal: "=",
+  Minus: "-",
+  Period: ".",
+  Comma: ",",
+  Slash: "/",
+  BracketLeft: "[",
+  BracketRight: "]",
+};
 
 /** @param {KeyboardEvent | MouseEvent} event */
 export function primary(event) {
@@ -13,48 +21,53 @@ export function primary(event) {
 
 export class Keys {
   constructor() {
-    /** @type {Binding[]} */
-    this.bindings = [];
+    /** @type {Shortcut[]} */
+    this.shortcuts = [];
   }
 
-  /** @param {Binding[]} bindings */
-  bind(bindings) {
-    this.bindings = bindings;
+  /** @param {Shortcut[]} shortcuts */
+  bind(shortcuts) {
+    this.shortcuts = shortcuts;
     for (const hint of document.querySelectorAll("kbd")) hint.textContent = this.spell(hint.dataset.command || "");
   }
 
   /**
-   * A Latin letter goes by what is printed on it, and digits and other alphabets by the key's place.
+   * What a press may be called, the likeliest first. A Latin letter goes by what is printed on it. Any other key goes
+   * by its sign, whether or not that took Shift, and then by its place, which serves other alphabets and AZERTY's digits.
    * @param {KeyboardEvent} event
    */
-  name(event) {
-    if (event.isComposing || event.keyCode === 229) return "";
-    const typed = event.key.toLowerCase();
-    const place = BY_PLACE[event.code] || (/^(?:Key|Digit)(.)$/.exec(event.code) || [])[1];
-    const key = /^[a-z]/.test(typed) || !place ? typed : place.toLowerCase();
-    return [primary(event) && "primary", event.altKey && "alt", event.shiftKey && "shift", key]
-      .filter(Boolean)
-      .join("+");
+  names(event) {
+    if (event.isComposing || event.keyCode === 229) return [];
+    const typed = event.key === " " ? "space" : event.key.toLowerCase().replace(/^arrow/, "");
+    const held = `${primary(event) ? "primary+" : ""}${event.altKey ? "alt+" : ""}`;
+    const all = `${held}${event.shiftKey ? "shift+" : ""}`;
+    if (/^[a-z]/.test(typed) && !/^(dead|unidentified)$/.test(typed)) return [all + typed];
+    const place = BY_PLACE[event.code] || (/^(?:Key|Digit)(.)$/.exec(event.code) || ["", ""])[1];
+    return [all + typed, held + typed, ...(place && held ? [all + place.toLowerCase()] : [])];
   }
 
-  /**
-   * @param {string} command
-   * @param {Record<string, unknown>} [given]
-   */
-  spell(command, given) {
-    const same = (/** @type {Binding} */ b) => !given || JSON.stringify(b.arguments) === JSON.stringify(given);
-    const binding = this.bindings.find((b) => b.command === command && same(b));
-    const keys = binding ? binding.keys.replace("primary", MAC ? "cmd" : "ctrl") : "";
+  /** @param {KeyboardEvent} event */
+  command(event) {
+    for (const name of this.names(event)) {
+      const shortcut = this.shortcuts.find(({ keys }) => keys.includes(name));
+      if (shortcut) return { command: shortcut.command, name };
+    }
+    return null;
+  }
+
+  /** @param {string} command */
+  spell(command) {
+    const shortcut = this.shortcuts.find((one) => one.command === command);
+    const keys = ((shortcut && shortcut.keys[0]) || "").replace("primary", MAC ? "cmd" : "ctrl");
     return keys.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
   }
 
   /**
    * @param {string} name
    * @param {string} command
-   * @param {Record<string, unknown>} [given]
    */
-  describe(name, command, given) {
-    const keys = this.spell(command, given);
+  describe(name, command) {
+    const keys = this.spell(command);
     return keys ? `${name} (${keys})` : name;
   }
 }

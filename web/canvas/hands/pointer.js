@@ -1,22 +1,19 @@
 // Decides what a press begins. The gesture then has the pointer until it is released.
 
-import { byId, within } from "../dom.js";
-import { dragging, panning, resizing, sweeping } from "./gestures.js";
+import { byId, pixel, within } from "../dom.js";
+import { dragging, linking, panning, resizing, sweeping } from "./gestures.js";
+import { target } from "./targets.js";
 
-/** @import {Shape} from "../board.js" */
-/** @import {Point} from "../camera.js" */
-/** @import {Desk, Gesture} from "./gestures.js" */
-/** @import {Run} from "./keyboard.js" */
+/** @import {Point} from "../boxes.js" */
+/** @import {Desk} from "../desk.js" */
+/** @import {Gesture} from "./gestures.js" */
 
 const SLOP = 4;
-const EDGE = 6;
-const HAS_ITS_OWN_USE = "textarea, button, a, .selectable";
+const HAS_ITS_OWN_USE = "textarea, button, a, .task, .selectable, #bar";
 
-/**
- * @param {Desk} desk
- * @param {Run} run
- */
-export function followPointer(desk, run) {
+/** @param {Desk} desk */
+export function followPointer(desk) {
+  const { camera, layer, selection } = desk;
   const stage = byId("stage");
   /** @type {{gesture: Gesture, from: Point, moved: boolean} | null} */
   let held = null;
@@ -25,21 +22,34 @@ export function followPointer(desk, run) {
 
   /** @param {MouseEvent} event */
   function press(event) {
-    const from = pixel(event);
-    const { shape, edge } = target(desk, event);
+    release();
+    camera.land();
     const pans = event.button === 1 || event.button === 2 || space;
-    if (!pans && !edge && within(event, HAS_ITS_OWN_USE)) return;
+    const gesture = pans ? panning(desk) : begin(event);
+    if (!gesture) return;
     event.preventDefault();
-    let gesture = panning(desk);
-    if (!pans && shape) gesture = edge ? resizing(desk, shape, edge) : dragging(desk, shape, event.shiftKey);
-    else if (!pans) gesture = sweeping(desk, from, event.shiftKey);
-    if (!pans && !(shape && shape.pinned)) {
+    if (!pans && !within(event, ".scratchpad")) {
       const editor = within(event, ".editor");
       (editor ? /** @type {HTMLElement} */ (editor.querySelector("textarea")) : stage).focus();
-      if (!editor) /** @type {globalThis.Selection} */ (getSelection()).removeAllRanges();
+      if (!editor) /** @type {Selection} */ (getSelection()).removeAllRanges();
     }
-    held = { gesture, from, moved: false };
+    held = { gesture, from: pixel(event), moved: false };
     wasLoose = false;
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {Gesture | null}
+   */
+  function begin(event) {
+    const dot = within(event, ".dot");
+    if (dot && selection.only) return linking(desk, selection.only, dot.dataset.side || "");
+    const { shape, link, edge } = target(desk, event);
+    if (!edge && within(event, HAS_ITS_OWN_USE)) return null;
+    if (shape) return edge ? resizing(desk, shape, edge) : dragging(desk, shape, event.shiftKey);
+    if (!link) return sweeping(desk, pixel(event), event.shiftKey);
+    selection.set([], link.id);
+    return { move() {}, end() {} };
   }
 
   /** @param {MouseEvent} event */
@@ -48,8 +58,8 @@ export function followPointer(desk, run) {
     if (held && !event.buttons && wasLoose) release();
     wasLoose = !event.buttons;
     if (!held) {
-      const { edge } = target(desk, event);
-      showCursor(space ? "grab" : edge && `${edge}-resize`);
+      const { edge, link } = target(desk, event);
+      showCursor(space ? "grab" : link ? "pointer" : edge && `${edge}-resize`);
     } else if (event.buttons) {
       follow(event);
     }
@@ -61,22 +71,29 @@ export function followPointer(desk, run) {
     const to = pixel(event);
     const by = { x: to.x - held.from.x, y: to.y - held.from.y };
     held.moved = held.moved || Math.hypot(by.x, by.y) > SLOP;
-    if (held.moved) held.gesture.move(by);
+    stage.classList.toggle("held", held.moved);
+    if (held.moved) held.gesture.move(by, event);
   }
 
   function release() {
     if (held) held.gesture.end(held.moved);
     held = null;
+    stage.classList.remove("held");
   }
 
   /** @param {MouseEvent} event */
   function open(event) {
     if (within(event, HAS_ITS_OWN_USE)) return;
-    const { shape } = target(desk, event);
-    const { x, y } = desk.camera.toWorld(pixel(event));
-    if (!shape) run("entity.create", { kind: "text", x: Math.round(x - 16), y: Math.round(y - 24) });
-    else if (desk.layer.cards.has(shape.id)) desk.layer.edit(shape.id);
-    else run("camera.fit", { ids: [shape.id] });
+    const { shape, link } = target(desk, event);
+    const { x, y } = camera.toWorld(pixel(event));
+    const insideGroup = shape && shape.kind === "group" && y > shape.y;
+    if (!link && (!shape || insideGroup)) {
+      desk.run("entity.create", JSON.stringify({ x: Math.round(x - 16), y: Math.round(y - 24) }));
+    } else if (!shape || shape.kind === "group" || layer.cards.has(shape.id)) {
+      if (!within(event, ".scratchpad")) desk.run("entity.edit");
+    } else {
+      desk.shell.run("camera.fit", { ids: [shape.id] });
+    }
   }
 
   /** @param {string} cursor */
@@ -102,40 +119,11 @@ export function followPointer(desk, run) {
   });
   addEventListener(
     "keydown",
-    (event) => event.code === "Space" && !within(event, "textarea, button") && holdSpace(true),
+    (event) => event.code === "Space" && !within(event, "textarea, input, button") && holdSpace(true),
   );
   addEventListener("keyup", (event) => event.code === "Space" && holdSpace(false));
   addEventListener("blur", () => {
     holdSpace(false);
     release();
   });
-}
-
-/** @param {MouseEvent} event */
-function pixel(event) {
-  return { x: event.clientX, y: event.clientY };
-}
-
-/**
- * The topmost shape under the pointer, and which of its edges, by the compass, if it is on one.
- * @param {Desk} desk
- * @param {MouseEvent} event
- * @returns {{shape: Shape | undefined, edge: string}}
- */
-function target({ board, camera }, event) {
-  const pinned = within(event, "#pinned .card");
-  if (pinned) return { shape: board.shapes.get(pinned.dataset.id || ""), edge: "" };
-  const { x, y } = camera.toWorld(pixel(event));
-  const reach = EDGE / camera.zoom;
-  const near = board.within({ x: x - reach, y: y - reach, width: 2 * reach, height: 2 * reach });
-  const [shape] = near.sort((a, b) => b.z - a.z);
-  if (!shape || Math.min(shape.width, shape.height) < 6 * reach) return { shape, edge: "" };
-  /** @type {(at: number, start: number, size: number, names: string) => string} */
-  const side = (at, start, size, names) =>
-    at < start + reach / 2 ? names[0] : at > start + size - reach / 2 ? names[1] : "";
-  const inCorner = x > shape.x + shape.width - 2 * reach && y > shape.y + shape.height - 2 * reach;
-  return {
-    shape,
-    edge: inCorner ? "se" : side(y, shape.y, shape.height, "ns") + side(x, shape.x, shape.width, "we"),
-  };
 }

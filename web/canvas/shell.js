@@ -2,7 +2,7 @@
 
 /** @import {FromPage, Result, Update} from "./messages.js" */
 
-export class Link {
+export class Shell {
   /**
    * @param {(update: Update) => void} onUpdate
    * @param {(error: string) => void} onError
@@ -15,7 +15,8 @@ export class Link {
     this.beforeRun = () => {};
     /** @type {Map<number, (result: Result) => void>} */
     this.waiting = new Map();
-    this.socket = new WebSocket(`ws://${location.host}/link`, location.hash.replace(/\W/g, "") || "none");
+    this.secret = location.hash.replace(/\W/g, "") || "none";
+    this.socket = new WebSocket(`ws://${location.host}/socket`, this.secret);
     this.socket.onclose = onClose;
     this.socket.onmessage = (event) => {
       const update = /** @type {Update} */ (JSON.parse(event.data));
@@ -28,6 +29,11 @@ export class Link {
         if (resolve) resolve(result);
       }
     };
+  }
+
+  /** @param {string} path */
+  fetch(path) {
+    return fetch(path, { headers: { Authorization: `Bearer ${this.secret}` } });
   }
 
   /**
@@ -47,7 +53,15 @@ export class Link {
    */
   run(command, given = {}) {
     this.beforeRun();
-    const number = this.send({ type: "run", command, arguments: given });
+    return this.ask({ type: "run", command, arguments: given });
+  }
+
+  /**
+   * @param {FromPage} message One that the shell answers.
+   * @returns {Promise<Result>}
+   */
+  ask(message) {
+    const number = this.send(message);
     return new Promise((resolve) => this.waiting.set(number, resolve));
   }
 }

@@ -1,0 +1,68 @@
+// Opens whatever is selected for editing: a note's text, or the one line of anything else.
+
+import { along, curveOf } from "../curves.js";
+import { byId, make } from "../dom.js";
+import { GROUP_LABEL } from "../paint/painter.js";
+
+/** @import {Point} from "../boxes.js" */
+/** @import {Desk} from "../desk.js" */
+
+const WIDTH = 240;
+
+/** @param {Desk} desk */
+export function addEditing(desk) {
+  const { board, camera, layer, own, selection, shell } = desk;
+
+  own.set("entity.create", (place) => create(place ? JSON.parse(place) : {}));
+  own.set("entity.edit", () => {
+    const [link, shape] = [board.links.get(selection.link), selection.only];
+    const curve = link && curveOf(link, camera);
+    if (link && curve) {
+      const { x, y } = along(curve, 0.5);
+      const save = (/** @type {string} */ label) => shell.run("link.label", { id: link.id, label });
+      editLine({ x: x - WIDTH / 2, y: y - 16 }, "Label", link.label, save);
+    } else if (shape && shape.kind === "text") {
+      layer.edit(shape.id);
+    } else if (shape) {
+      const { x, y } = camera.place(shape);
+      const save = (/** @type {string} */ title) => shell.run("entity.title", { id: shape.id, title });
+      editLine(
+        shape.kind === "group" ? { x, y: y - GROUP_LABEL - 8 } : { x: x + 8, y: y + 8 },
+        "Name",
+        shape.label,
+        save,
+      );
+    }
+  });
+
+  /** @param {Partial<Point>} place */
+  async function create(place) {
+    const { value } = await shell.run("entity.create", place);
+    if (value) layer.edit(value);
+  }
+}
+
+/**
+ * @param {Point} at
+ * @param {string} name
+ * @param {string} value
+ * @param {(value: string) => unknown} save
+ */
+function editLine(at, name, value, save) {
+  const input = Object.assign(make("input", "panel line"), { value, placeholder: name, dir: "auto", maxLength: 1000 });
+  input.setAttribute("aria-label", name);
+  const [x, y] = [Math.max(8, Math.min(at.x, innerWidth - WIDTH - 8)), Math.max(8, Math.min(at.y, innerHeight - 40))];
+  input.style.cssText = `left:${x}px;top:${y}px;width:${WIDTH}px`;
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !event.isComposing) input.value = value;
+    if (["Enter", "Escape"].includes(event.key) && !event.isComposing && event.keyCode !== 229) byId("stage").focus();
+  });
+  input.addEventListener("blur", () => {
+    if (document.activeElement === input) return;
+    if (input.value !== value) save(input.value);
+    setTimeout(() => input.remove());
+  });
+  document.body.append(input);
+  input.focus();
+  input.select();
+}

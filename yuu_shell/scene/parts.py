@@ -1,0 +1,92 @@
+"""Takes a part out of a scene, and puts one in: for copies, imports and snapshots."""
+
+from collections.abc import Container, Iterable
+
+from msgspec.structs import replace
+
+from yuu_shell.scene import parking
+from yuu_shell.scene.changes import Operation, Put, PutLink, PutTurn, Remove, SetExtra
+from yuu_shell.scene.entities import FIXTURES, Box, Entity, bounds, new_id
+from yuu_shell.scene.placement import clear_to_the_right, in_the_way
+from yuu_shell.scene.scene import Contents, Scene
+from yuu_shell.scene.view import View
+
+
+def part_of(scene: Scene, entities: Iterable[Entity]) -> Contents:
+    """With their turns, and the links between them."""
+    taken = {entity.id: entity for entity in entities if entity.id not in FIXTURES}
+    turns = [turn for id in taken for turn in scene.turns_of(id).values()]
+    links = [link for link in scene.links.values() if link.source in taken and link.target in taken]
+    return Contents(list(taken.values()), turns, links, camera=scene.camera)
+
+
+def loosened(scene: Scene, entities: Iterable[Entity]) -> Contents:
+    """For a copy, which is neither pinned nor parked."""
+
+    def loose(entity: Entity) -> Entity:
+        if not entity.pinned:
+            return replace(entity, home=None) if entity.home else entity
+        box = scene.camera.to_world(entity.box)
+        size = {"width": entity.width / entity.scale, "height": entity.height / entity.scale}
+        return replace(entity, x=round(box.x), y=round(box.y), pinned=False, scale=1, **size)
+
+    return part_of(scene, map(loose, entities))
+
+
+def whole(scene: Scene) -> Contents:
+    return replace(part_of(scene, scene.entities.values()), extra=scene.extra)
+
+
+def extent(part: Contents) -> Box:
+    """Of what it has in the working area."""
+    placed = [entity for entity in part.entities if not entity.pinned and not entity.home]
+    return bounds(placed) if placed else Box(0, 0, 0, 0)
+
+
+def room_for(scene: Scene, part: Contents) -> Box:
+    """Where it is, unless something is there already."""
+    box = extent(part)
+    taken = in_the_way(scene, box) and any(in_the_way(scene, entity.box) for entity in part.entities)
+    return clear_to_the_right(scene, box.grown(64)).grown(-64) if taken else box
+
+
+def put_in(scene: Scene, view: View, part: Contents, at: Box, *more: Operation, step: str = "") -> list[str]:
+    """On top, selected and in sight. It keeps the ids that are free, and never a session. Gives the ids."""
+
+    def free(id: str, *taken: Container[str]) -> str:
+        return new_id() if any(id in ids for ids in taken) else id
+
+    box, ids = extent(part), {entity.id: free(entity.id, scene.entities) for entity in part.entities}
+    dx, dy = round(at.x - box.x), round(at.y - box.y)
+    entities, to_park = [], []
+    for z, old in enumerate(sorted(part.entities, key=lambda entity: entity.z), scene.top + 1):
+        new = replace(old, id=ids[old.id], z=z, home=None, session=new_id() if old.kind == "conversation" else "")
+        if old.home:
+            new = replace(new, x=old.home.x, y=old.home.y, pinned=old.home.pinned)
+            to_park.append(new)
+        elif (dx or dy) and not old.pinned:
+            new = replace(new, x=old.x + dx, y=old.y + dy)
+        entities.append(new)
+    turns = [replace(turn, id=new_id(), conversation=ids[turn.conversation]) for turn in part.turns]
+    links = [replace(k, id=free(k.id, scene.links), source=ids[k.source], target=ids[k.target]) for k in part.links]
+    operations = [*_put(Contents(entities, turns, links)), *parking.parked(to_park, scene.parked.values())]
+    scene.change("user", "undoable", [*operations, *more], step)
+    if box.width and not scene.camera.box.overlaps(at):
+        view.reveal(at)
+    view.select(entity.id for entity in entities if not entity.pinned and entity.id not in scene.parked)
+    return [entity.id for entity in entities]
+
+
+def cleared(scene: Scene) -> list[Operation]:
+    spared = {*FIXTURES, *scene.parked}
+    return [*(Remove(id) for id in scene.entities if id not in spared), SetExtra("")]
+
+
+def restored(scene: Scene, snapshot: Contents) -> list[Operation]:
+    """A parked card that the snapshot does not have stays parked."""
+    replaced = [Remove(entity.id) for entity in snapshot.entities if entity.id in scene.parked]
+    return [*cleared(scene), *replaced, *_put(snapshot), SetExtra(snapshot.extra)]
+
+
+def _put(part: Contents) -> list[Operation]:
+    return [*map(Put, part.entities), *map(PutTurn, part.turns), *map(PutLink, part.links)]

@@ -1,0 +1,212 @@
+"""JSON Canvas 1.0 (jsoncanvas.org). What Yuu does not know of is kept, and goes out again as it came."""
+
+from collections import defaultdict
+from pathlib import PurePosixPath
+from typing import Annotated, Any, get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from yuu_shell.problem import Problem
+from yuu_shell.scene import public
+from yuu_shell.scene.entities import FIXTURES, End, Entity, Home, Kind, Link, Place, Side, Turn, Weight, new_id
+from yuu_shell.scene.scene import Contents
+from yuu_shell.scene.text import as_text, headline
+
+MAX_NODES = 500_000
+Fields = dict[str, Any]
+_Length = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+
+# For each type of node: its kind, and the field that holds its content.
+_TYPES: dict[str, tuple[Kind, str]] = {
+    "text": ("text", "text"),
+    "file": ("file", "file"),
+    "link": ("browser", "url"),
+    "group": ("group", "label"),
+}
+_EDGE_CHOICES = {
+    "source_side": ("fromSide", get_args(Side)),
+    "target_side": ("toSide", get_args(Side)),
+    "source_end": ("fromEnd", get_args(End)),
+    "target_end": ("toEnd", get_args(End)),
+}
+
+
+class _Canvas(msgspec.Struct):
+    nodes: list[Fields] | None = None
+    edges: list[Fields] | None = None
+
+
+class _Own(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What JSON Canvas cannot say, under a node's "yuu" key."""
+
+    kind: str = ""
+    title: str = ""
+    weight: Weight = 0
+    pinned: bool = False
+    scale: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1
+    parked: bool = False
+    turns: list[public.Line] = []
+    draft: str = ""
+    """A conversation's reply box."""
+    blob: str = ""
+    """Only on the clipboard, where there is no file to name."""
+
+
+class _Node(msgspec.Struct):
+    id: str | int
+    type: str
+    x: Place
+    y: Place
+    width: _Length
+    height: _Length
+    text: str | None = None
+    file: str | None = None
+    url: str | None = None
+    label: str | None = None
+    color: str | int | None = None
+    yuu: _Own | None = None
+
+
+class _Edge(msgspec.Struct, rename={"source": "fromNode", "target": "toNode"}):
+    source: str | int
+    target: str | int
+    id: str | int = msgspec.field(default_factory=new_id)
+    label: str | None = None
+    color: str | int | None = None
+
+
+def decode(text: str, name: str) -> Contents:
+    """A file node comes as a placeholder, which the vault or the catalog then fills."""
+    where = ""
+    try:
+        fields = msgspec.json.decode(text.strip() or "{}", type=Fields)
+        canvas = msgspec.convert(fields, _Canvas)
+        nodes, edges = canvas.nodes or [], canvas.edges or []
+        if max(len(nodes), len(edges)) > MAX_NODES:
+            raise Problem(f"it has more than {MAX_NODES:,} nodes or edges, which is the limit")
+        entities: dict[str, Entity] = {}
+        turns: list[Turn] = []
+        for z, node in enumerate(nodes):
+            where = f"node {z + 1}: "
+            entity, lines = _entity(node, z)
+            entity = replace(entity, id=new_id()) if entity.id in entities else entity
+            entities[entity.id] = entity
+            turns += public.turns_of(lines, entity.id)
+        links: dict[str, Link] = {}
+        loose = []
+        for number, edge in enumerate(edges, 1):
+            where = f"edge {number}: "
+            link = _link(dict(edge))
+            link = replace(link, id=new_id()) if link.id in links else link
+            if link.source in entities and link.target in entities:
+                links[link.id] = link
+            else:
+                loose.append(edge)
+        rest = {k: v for k, v in fields.items() if k not in ("nodes", "edges")} | ({"edges": loose} if loose else {})
+        return Contents(list(entities.values()), turns, list(links.values()), _pack(rest))
+    except (msgspec.DecodeError, Problem, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error).rstrip(".")
+        raise Problem(f"{name} is not a JSON Canvas that Yuu can read: {where}{cause}. Nothing was changed.") from error
+
+
+def encode(contents: Contents) -> bytes:
+    """One node or edge a line, as Obsidian writes it."""
+    turns: dict[str, list[Turn]] = defaultdict(list)
+    for turn in contents.turns:
+        turns[turn.conversation].append(turn)
+    rest, dump = _unpack(contents.extra), msgspec.json.encode
+    nodes = [_node(entity, turns.get(entity.id, [])) for entity in sorted(contents.entities, key=lambda e: e.z)]
+    edges = [*map(_edge, contents.links), *rest.pop("edges", ())]
+    lists = {"nodes": nodes, "edges": edges}
+    parts = [
+        dump(key) + b":[" + b",".join(b"\n\t\t" + dump(i) for i in items) + b"\n\t]" for key, items in lists.items()
+    ]
+    return b"{\n\t" + b",\n\t".join(parts + [dump(key) + b":" + dump(value) for key, value in rest.items()]) + b"\n}\n"
+
+
+def merged_extra(old: str, new: str) -> str:
+    before, after = _unpack(old), _unpack(new)
+    loose = before.get("edges", []) + after.get("edges", [])
+    return _pack(before | after | ({"edges": loose} if loose else {}))
+
+
+def _entity(fields: Fields, z: int) -> tuple[Entity, list[public.Line]]:
+    node = msgspec.convert(fields, _Node, strict=False)
+    own = node.yuu or _Own()
+    kind, key = _TYPES.get(node.type, ("text", "text"))
+    content = getattr(node, key) or ""
+    known = {"id", "x", "y", "width", "height", "yuu"} | {k for k in (key, "color") if fields.get(k)}
+    known |= {"type", *({key} - {"label"})} if node.type in _TYPES else set()
+    extra = {k: v for k, v in fields.items() if k not in known}
+    if unknown := {k: v for k, v in (fields.get("yuu") or {}).items() if k not in _Own.__struct_fields__}:
+        extra["yuu"] = unknown
+    id = str(node.id)
+    entity = Entity(
+        *(id if id and id not in FIXTURES else new_id(), kind, node.x, node.y, node.width or 1, node.height or 1, z),
+        title=own.title,
+        pinned=own.pinned and not own.parked,
+        scale=own.scale,
+        color=str(node.color or ""),
+        weight=own.weight,
+        extra=_pack(extra),
+    )
+    if own.kind == "conversation":
+        title = own.title or headline(own.turns[0].text if own.turns else content)
+        home = Home(node.x, node.y, own.pinned) if own.parked else None
+        return replace(entity, kind="conversation", title=title, text=as_text(own.draft), home=home), own.turns
+    if kind == "text":
+        return replace(entity, text=as_text(content)), []
+    if kind == "file":
+        return replace(entity, address=content, title=own.title or PurePosixPath(content).name, blob=own.blob), []
+    return replace(entity, title=content) if kind == "group" else replace(entity, address=content), []
+
+
+def _node(entity: Entity, turns: list[Turn]) -> Fields:
+    spot = entity.home or entity
+    own = _Own("", entity.title, entity.weight, spot.pinned, entity.scale, entity.parked, blob=entity.blob)
+    content: Fields = {"type": "text", "text": entity.text}
+    match entity.kind:
+        case "conversation":
+            content["text"] = public.transcript(entity.title, turns)
+            own = replace(own, kind=entity.kind, turns=list(public.lines_of(turns)), draft=entity.text)
+        case "file" | "image":
+            content = {"type": "file", "file": entity.address}
+            own = replace(own, title="") if entity.title == PurePosixPath(entity.address).name else own
+        case "browser":
+            content = {"type": "link", "url": entity.address}
+        case "group":
+            content, own = {"type": "group", **_given(label=entity.title)}, replace(own, title="")
+    box = {"x": spot.x, "y": spot.y, "width": entity.width, "height": entity.height}
+    extra = _unpack(entity.extra)
+    if "type" in extra:
+        content = _given(text=entity.text)
+    yuu = extra.pop("yuu", {}) | msgspec.to_builtins(own)
+    numbers = {key: round(value) if value == round(value) else value for key, value in box.items()}
+    return {"id": entity.id, **extra, **content, **numbers, **_given(color=entity.color, yuu=yuu)}
+
+
+def _link(fields: Fields) -> Link:
+    edge = msgspec.convert(fields, _Edge)
+    choices = {name: fields.pop(key) for name, (key, known) in _EDGE_CHOICES.items() if fields.get(key) in known[1:]}
+    extra = {k: v for k, v in fields.items() if k not in ("id", "fromNode", "toNode", "label", "color") or not v}
+    texts = str(edge.id), str(edge.source), str(edge.target), edge.label or "", str(edge.color or "")
+    return Link(*texts, **choices, extra=_pack(extra))
+
+
+def _edge(link: Link) -> Fields:
+    choices = {key: getattr(link, name) for name, (key, _) in _EDGE_CHOICES.items()}
+    ends = {"id": link.id, "fromNode": link.source, "toNode": link.target}
+    return {**_unpack(link.extra), **ends, **_given(**choices, color=link.color, label=link.label)}
+
+
+def _given(**fields: object) -> Fields:
+    return {key: value for key, value in fields.items() if value}
+
+
+def _pack(fields: Fields) -> str:
+    return msgspec.json.encode(fields).decode() if fields else ""
+
+
+def _unpack(extra: str) -> Fields:
+    return msgspec.json.decode(extra, type=Fields) if extra else {}
