@@ -3,9 +3,9 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager, suppress
-from typing import IO, Any, Literal
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import IO, TYPE_CHECKING, Any, Literal
 
 from yuu_shell.api import Api
 from yuu_shell.commands.camera import add_camera_commands
@@ -43,7 +43,10 @@ from yuu_shell.window.desktop import Desktop
 from yuu_shell.window.host import Execute, Host, Raise
 from yuu_shell.window.messages import Cue, Destination, Live
 from yuu_shell.window.page import Canvas
-from yuu_shell.window.server import CanvasServer
+from yuu_shell.window.pages import Pages
+
+if TYPE_CHECKING:
+    from aiohttp.web import AppRunner
 
 Mode = Literal["window", "headless", "one reply", "scene only"]
 _LAST_WORDS = _HEAD_START = 3.0
@@ -56,7 +59,8 @@ class App:
         settings = read_settings(home.config)
         self.ending, self._drawn = asyncio.Event(), asyncio.Event()
         self.notices, self.events = notices, events = Notices(), Events()
-        catalog = Catalog(home.catalog)
+        self.pages = Pages()
+        self._catalog = catalog = Catalog(home.catalog)
         notices.error("catalog", catalog.warning)
         self._workspace = Workspace(home.workspace, lambda failure: notices.error("saving", failure))
         notices.error("workspace", self._workspace.warning)
@@ -76,11 +80,10 @@ class App:
         self._shortcuts = Shortcuts(commands, home.shortcuts, notices)
         stays = mode in ("window", "headless")
         self.api = Api(scene, commands, self._thoughts, events, notices, self.status, self._raise, stays)
-        canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew)
-        self.server = CanvasServer(canvas, self.api.answer, catalog, self._changed)
+        self._canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew)
 
         add_talk_commands(commands, scene, view, microphone, self._thoughts, self._turns)
-        add_page_commands(commands, lambda name: self.server.cue(Cue(name)))
+        add_page_commands(commands, lambda name: self.pages.cue(Cue(name)))
         add_entity_commands(commands, scene, view, Undo(scene, time.monotonic), notices)
         add_link_commands(commands, scene)
         add_camera_commands(commands, scene, view)
@@ -92,8 +95,8 @@ class App:
         if home.dev:
             add_developer_commands(commands, scene)
 
-        self.desktop.on_dropped = lambda path: self.server.cue(Cue("canvas.dropped", path))
-        notices.on_flash = self.server.cue
+        self.desktop.on_dropped = lambda path: self.pages.cue(Cue("canvas.dropped", path))
+        notices.on_flash = self.pages.cue
         notices.listeners.append(lambda _: self._changed())
         self.desktop.on_heard, self.desktop.on_closed = microphone.hear, self.ending.set
         self._hearing.on_serving = lambda url: self.desktop.load("dictation", f"{url}?canvas=1")
@@ -103,11 +106,8 @@ class App:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """A part that fails ends the app. Either way, the scene is saved and the children are gone."""
-        runner = None
-        if self.api.stays:
-            self._shortcuts.start()
-            runner = await self.server.start()
-        self.desktop.load("canvas", self.server.url)
+        self.desktop.load("canvas", self.pages.url)
+        runner = await self._serve() if self.api.stays else None
         tasks = [asyncio.create_task(work) for work in self._work()]
         for task in tasks:
             task.add_done_callback(lambda _: self.ending.set())
@@ -121,6 +121,7 @@ class App:
             outcomes = await asyncio.gather(*tasks, return_exceptions=True)
             if runner:
                 await runner.cleanup()
+            self.pages.listener.close()
             await self._workspace.close()
         for outcome in outcomes:
             if isinstance(outcome, Exception):
@@ -136,12 +137,19 @@ class App:
             "call": None,
             "active_requests": len(self._turns.active),
             "window": self._mode == "window",
-            "canvas_url": self.server.url,
+            "canvas_url": self.pages.url,
             "dictation_url": self._hearing.url,
             "pids": {"shell": os.getpid(), **pids},
             "notices": [notice.text for notice in self.notices.current.values()]
             + ([self._microphone.problem] if self._microphone.state == "failed" else []),
         }
+
+    async def _serve(self) -> "AppRunner":
+        """The window is opening meanwhile, and its first request waits at the port."""
+        self._shortcuts.start()
+        with _no_certificates():
+            from yuu_shell.window.server import CanvasServer
+        return await CanvasServer(self.pages, self._canvas, self.api.answer, self._catalog).start()
 
     def _work(self) -> list[Coroutine[None, None, None]]:
         work = [self._workspace.keep_saved()]
@@ -184,7 +192,7 @@ class App:
 
     async def _follow_source(self) -> None:
         def reload_pages() -> None:
-            self.server.cue(Cue("page.reload"))
+            self.pages.cue(Cue("page.reload"))
             self.desktop.send(Execute("dictation", "location.reload()"))
 
         self.restarting = await follow_source(reload_pages, lambda why: self.notices.error("window", why), self.ending)
@@ -198,7 +206,7 @@ class App:
         self._microphone.give_up()
 
     def _ready(self) -> bool:
-        drawn = any(page.drawn for page in self.server.pages)
+        drawn = any(page.drawn for page in self.pages.open)
         shown = self._mode != "window" or (drawn and self._microphone.page.state != "starting")
         return shown and not self._agents.loading and not self._hearing.loading
 
@@ -221,9 +229,19 @@ class App:
         self.desktop.send(Raise())
 
     def _changed(self) -> None:
-        for page in self.server.pages:
-            page.stale.set()
+        self.pages.refresh()
 
     def _drew(self) -> None:
         self._drawn.set()
         self.events.record("canvas.drawn")
+
+
+@contextmanager
+def _no_certificates() -> Iterator[None]:
+    """Importing aiohttp reads the system's certificates for a client that the shell never uses: 35 ms."""
+    chosen = os.environ.get("SSL_CERT_FILE")
+    os.environ["SSL_CERT_FILE"] = os.devnull
+    try:
+        yield
+    finally:
+        os.environ.pop("SSL_CERT_FILE") if chosen is None else os.environ.update(SSL_CERT_FILE=chosen)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from aiohttp import web
 
-HOST = "127.0.0.1"
+from yuu_shell.ports import HOST
+
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -50,16 +51,11 @@ def page_routes(folder: Path) -> list[web.RouteDef]:
     return [route(file) for file in folder.rglob("*") if file.suffix in _TYPES]
 
 
-async def serve(application: web.Application, preferred_port: int = 0) -> tuple[web.AppRunner, int]:
-    """On another free port if the preferred one is taken."""
-    try:
-        listener = socket.create_server((HOST, preferred_port))
-    except OSError:
-        listener = socket.create_server((HOST, 0))
+async def serve(application: web.Application, listener: socket.socket) -> web.AppRunner:
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.2, handler_cancellation=True)
     await runner.setup()
     await web.SockSite(runner, listener).start()
-    return runner, listener.getsockname()[1]
+    return runner
 
 
 def _own_hosts(request: web.Request) -> tuple[str, str]:

@@ -1,13 +1,13 @@
 import argparse
 
-from tests.benchmarks import dictation
+from tests.benchmarks import costs, dictation, drawing, idle, starting
 
 parser = argparse.ArgumentParser("build_scripts/bench", description="Measures Yuu beside its peers.")
 parser.set_defaults(run=lambda _: parser.print_help())
 benchmarks = parser.add_subparsers(metavar="BENCHMARK")
-for module in (dictation,):
+for module in (dictation, drawing, starting, costs, idle):
     one = benchmarks.add_parser(module.__name__.rpartition(".")[2], help=module.__doc__.splitlines()[0])
-    module.add_arguments(one)
+    getattr(module, "add_arguments", lambda _: None)(one)
     one.set_defaults(run=module.run)
 options = parser.parse_args()
 options.run(options)

@@ -2,9 +2,7 @@
 
 import statistics
 import sys
-import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +10,8 @@ from faster_whisper import WhisperModel
 
 from tests.benchmarks.clips import read_clips, word_errors
 from tests.benchmarks.report import table
-from tests.rig.desk import Desk
-from tests.rig.fake_model import FakeModel
+from tests.benchmarks.setting import closed_desk
 from tests.rig.program import YUU
-from tests.rig.screen import virtual_screen
-from tests.rig.sound import virtual_microphone
 from yuu_shell import threads
 from yuu_shell.dictation.audio import RATE
 from yuu_shell.runtimes.speech import DEFAULT, speech_model
@@ -36,14 +31,8 @@ def run(options):
     peer = WhisperModel(str(folder), compute_type="int8", cpu_threads=threads.cores())
     _transcribe(peer, clips[0].samples, options.language)
     ours, theirs = [], []
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        virtual_screen() as screen,
-        virtual_microphone() as microphone,
-        closing(FakeModel()) as model,
-        Desk(Path(scratch) / "home", screen, microphone, YUU) as desk,
-    ):
-        desk.use(model, f'[speech]\nmodel = "{options.model}"\nlanguage = "{options.language}"\n')
+    with closed_desk(command=YUU) as desk:
+        desk.use(desk.model, f'[speech]\nmodel = "{options.model}"\nlanguage = "{options.language}"\n')
         desk.start().listen()
         for clip in clips:
             samples = np.concatenate([clip.samples, np.zeros(round(options.pause * RATE), np.float32)])

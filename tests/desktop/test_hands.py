@@ -162,9 +162,9 @@ def test_shortcuts_work_in_other_layouts_and_with_caps_lock(desk):
 
 def test_enter_that_confirms_a_composition_never_sends(desk):
     desk.type("nihon")
-    for mark in ("isComposing: true", "keyCode: 229"):
-        enter = f"Object.defineProperties(new KeyboardEvent('keydown', {{key: 'Enter', bubbles: true}}), {{{mark.replace(': ', ': {value: ')}}}}})"
-        assert desk.evaluate(f"document.activeElement.dispatchEvent({enter})")
+    enter = "new KeyboardEvent('keydown', {key: 'Enter', bubbles: true, cancelable: true})"
+    for mark in ("{isComposing: {value: true}}", "{keyCode: {value: 229}}"):
+        assert desk.evaluate(f"document.activeElement.dispatchEvent(Object.defineProperties({enter}, {mark}))")
     desk.type("go\n")
 
     assert desk.answered()["turns"][0]["text"] == "nihongo"
@@ -172,6 +172,7 @@ def test_enter_that_confirms_a_composition_never_sends(desk):
 
 def test_a_release_outside_the_window_and_a_lost_space_leave_nothing_stuck(desk):
     id = note(desk, "Drag me", -600, -100)
+    desk.screen.xdotool("windowmove", "--sync", desk.screen.window(), 100, 50)
     desk.drag((120, 340), (-40, 340))
     desk.until(lambda: place(desk, id) == (-760, -100))
     desk.point(700, 300)
@@ -215,7 +216,7 @@ def test_search_flies_to_text_in_any_script_which_can_then_be_edited(desk):
 def test_the_minimap_steers_and_a_task_is_ticked(desk):
     far = desk.do("entity.create", text="- [ ] Pack", x=6000, y=0)
     desk.do("entity.create", text="Other end", x=-6000, y=0)
-    desk.sees("parseInt($('#minimap .view').style.width) < 30")
+    desk.sees("$('#minimap .view').style.width === '16px'")
     x, y = desk.where("#minimap")
     desk.click(x + 74, y)
     desk.at_rest()

@@ -5,6 +5,7 @@ from PIL import ImageChops
 
 from tests.rig.desk import PROBED, Desk
 from tests.rig.files import picture
+from tests.rig.program import Program
 from tests.rig.screen import virtual_screen
 
 ROOT = Path(__file__).parents[2]
@@ -63,7 +64,7 @@ def test_dev_mode_runs_beside_production_touches_nothing_of_it_and_follows_the_s
     assert desk.evaluate("document.querySelector('#developer')") is None
     desk.do("snapshot.save")
     desk.quit()
-    with Desk(desk.home, screen) as headless:
+    with Program(desk.home) as headless:
         headless.start("--headless")
         before, source = production(), tmp_path / "source"
         for folder in ("yuu_shell", "web/canvas", "web/dictation", "native_bridge"):

@@ -21,8 +21,11 @@ class Desk(Program):
         super().__init__(home, command, DISPLAY=screen.display, PULSE_SERVER=sound, **environment)
         self.screen, self.microphone = screen, microphone
 
+    launch = Program.start
+    """Without waiting for a window."""
+
     def start(self, *arguments, ready=True):
-        super().start(*arguments, ready=ready)
+        self.launch(*arguments, ready=ready)
         self.screen.xdotool("windowactivate", "--sync", self.screen.window())
         return self
 
@@ -56,9 +59,11 @@ class Desk(Program):
 
     def drop(self, x, y, *files):
         """Drags files in from another program."""
-        script = f"""package require tkdnd; wm overrideredirect . 1; wm geometry . 30x30+0+0; tkdnd::drag_source register .
-            bind . <<DragInitCmd>> {{puts lifted; flush stdout; list copy DND_Files {{{" ".join(f"{{{f}}}" for f in files)}}}}}
-            bind . <<DragEndCmd>> {{puts dropped; flush stdout}}; tkwait visibility .; puts shown; flush stdout\n"""
+        names = " ".join(f"{{{file}}}" for file in files)
+        script = f"""package require tkdnd; wm overrideredirect . 1; wm geometry . 30x30+0+0
+            fconfigure stdout -buffering line; tkdnd::drag_source register .
+            bind . <<DragInitCmd>> {{puts lifted; list copy DND_Files {{{names}}}}}
+            bind . <<DragEndCmd>> {{puts dropped}}; tkwait visibility .; puts shown"""
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self.evaluate("(window.over = false, addEventListener('dragover', () => (window.over = true)))")
         with running("wish", env=self.screen.environment, **pipes) as source:

@@ -54,21 +54,24 @@ class Program:
         return json.loads(finished.stdout)
 
     def start(self, *arguments, ready=True):
+        self.spawn(*arguments)
+        return self.attach(ready)
+
+    def spawn(self, *arguments):
         (self.home / f"{self.prefix}running.json").unlink(missing_ok=True)
         self.output = self.home.with_suffix(".output")
         with self.output.open("w") as output:
             self.process = subprocess.Popen(
                 [*self.command, *arguments], env=self.environment, cwd=self.home, stdout=output, stderr=output
             )
-        return self._attach(ready)
 
     @contextmanager
     def restarting(self):
         yield
         self._watcher.join()
-        self._attach(ready=True)
+        self.attach(ready=True)
 
-    def _attach(self, ready):
+    def attach(self, ready):
         address = self.home / f"{self.prefix}running.json"
         for _ in watchfiles.watch(self.home, watch_filter=None, step=1, rust_timeout=200, yield_on_timeout=True):
             assert self.process.poll() is None, self.output.read_text()

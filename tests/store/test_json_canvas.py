@@ -106,7 +106,7 @@ def test_files_come_from_the_vault_and_never_from_outside_it(tmp_path, catalog):
 
 def test_a_drawing_is_rendered_but_cannot_show_another_file(tmp_path):
     (tmp_path / "private.png").write_bytes(picture())
-    plain = '<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><rect width="9" height="9"/>'
+    plain = '<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" width="40" height="20">'
     prying = f'{plain}<image href="{tmp_path}/private.png" width="40" height="20"/>'
 
     assert pictures.size_of(f"{plain}</svg>".encode(), 256, "a.svg") == (256, 128)

@@ -11,7 +11,9 @@ const UNMARKED = { pinned: false, scale: 1, weight: 0, parked: false, picture: "
 
 export class Shape {
   /** @param {Outline} outline */
-  constructor([id, kind, x, y, width, height, z, label, color, marks]) {
+  constructor(outline) {
+    // By index, which is several times faster than by iteration.
+    const { 0: id, 1: kind, 2: x, 3: y, 4: width, 5: height, 6: z, 7: label, 8: color, 9: marks } = outline;
     this.id = id;
     this.kind = kind;
     this.x = x;

@@ -13,9 +13,10 @@ import { followClipboard } from "./hands/clipboard.js";
 import { addEditing } from "./hands/editing.js";
 import { followKeyboard } from "./hands/keyboard.js";
 import { followPointer } from "./hands/pointer.js";
+import { restWhenIdle } from "./hands/rest.js";
 import { followWheel } from "./hands/wheel.js";
 import { Theme } from "./paint/theme.js";
-import { Shell } from "./shell.js";
+import { IN_HOST, Shell } from "./shell.js";
 
 /** @import {Update} from "./messages.js" */
 
@@ -32,6 +33,8 @@ const frame = new Frame(desk);
 const features = [followKeyboard, followPointer, followClipboard, addEditing, addPalette, addSearch];
 for (const add of [...features, addFileDialogs, addSnapshotDialogs]) add(desk);
 followWheel(camera);
+// A browser has input methods, which a box that stops taking input would interrupt.
+if (IN_HOST) restWhenIdle();
 desk.own.set("page.reload", () => location.reload());
 shell.beforeRun = () => camera.report();
 

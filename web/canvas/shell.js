@@ -1,6 +1,11 @@
 // The page's connection to the shell.
 
+import { early, secret, socket } from "./socket.js";
+
 /** @import {FromPage, Result, Update} from "./messages.js" */
+
+/** The page is in Yuu's own window, and not in a browser. */
+export const IN_HOST = /Chrome\/66\./.test(navigator.userAgent);
 
 export class Shell {
   /**
@@ -15,10 +20,8 @@ export class Shell {
     this.beforeRun = () => {};
     /** @type {Map<number, (result: Result) => void>} */
     this.waiting = new Map();
-    this.secret = location.hash.replace(/\W/g, "") || "none";
-    this.socket = new WebSocket(`ws://${location.host}/socket`, this.secret);
-    this.socket.onclose = onClose;
-    this.socket.onmessage = (event) => {
+    socket.onclose = onClose;
+    const hear = (/** @type {MessageEvent} */ event) => {
       const update = /** @type {Update} */ (JSON.parse(event.data));
       this.seen = update.seen;
       onUpdate(update);
@@ -29,11 +32,17 @@ export class Shell {
         if (resolve) resolve(result);
       }
     };
+    socket.onmessage = hear;
+    // Not until the rest of the page has been put together.
+    Promise.resolve().then(() => {
+      early.splice(0).forEach(hear);
+      if (socket.readyState === WebSocket.CLOSED) onClose();
+    });
   }
 
   /** @param {string} path */
   fetch(path) {
-    return fetch(path, { headers: { Authorization: `Bearer ${this.secret}` } });
+    return fetch(path, { headers: { Authorization: `Bearer ${secret}` } });
   }
 
   /**
@@ -41,8 +50,8 @@ export class Shell {
    * @returns {number} Once `seen` reaches this, the shell has taken the message into account.
    */
   send(message) {
-    if (this.socket.readyState !== WebSocket.OPEN) return this.sent;
-    this.socket.send(JSON.stringify(message));
+    if (socket.readyState !== WebSocket.OPEN) return this.sent;
+    socket.send(JSON.stringify(message));
     return ++this.sent;
   }
 

@@ -4,6 +4,8 @@
 
 // The recogniser does best on sound as it is, and Chromium's gain control would move the system's volume.
 const RAW = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+// A disabled track still sends silence, which costs 6% of a core. By this time, the last commit has been answered.
+const SENDS_ON_FOR = 2000;
 const UNPLUGGED = "The microphone was disconnected. Connect one, and dictation carries on.";
 
 export class Line {
@@ -12,6 +14,7 @@ export class Line {
     this.say = say;
     this.on = false;
     this.opening = false;
+    this.quieting = 0;
     /** @type {{track: MediaStreamTrack, peer: RTCPeerConnection, channel: RTCDataChannel} | null} */
     this.parts = null;
     navigator.mediaDevices.addEventListener("devicechange", () => this.open());
@@ -21,11 +24,21 @@ export class Line {
   obey(control) {
     if (control.type === "listen") this.on = control.on;
     if (this.parts && this.parts.channel.readyState === "open") {
-      this.parts.track.enabled = this.on;
+      this.switchTrack();
       this.parts.channel.send(JSON.stringify(control));
     } else if (this.on) {
       this.open();
     }
+  }
+
+  switchTrack() {
+    if (!this.parts) return;
+    const { track, peer } = this.parts;
+    const [sender] = peer.getSenders();
+    track.enabled = this.on;
+    clearTimeout(this.quieting);
+    if (this.on) sender.replaceTrack(track);
+    else this.quieting = setTimeout(() => sender.replaceTrack(null), SENDS_ON_FOR);
   }
 
   async open() {
@@ -51,6 +64,7 @@ export class Line {
     const lost = (/** @type {string} */ why) => () => this.parts && this.parts.peer === peer && this.fail(why);
     track.onended = lost(UNPLUGGED);
     channel.onclose = lost("The dictation service went away. Turn dictation off and on to try again.");
+    channel.onopen = () => this.switchTrack();
     channel.onmessage = (event) => this.say(JSON.parse(event.data));
     peer.addTrack(track, stream);
     const offer = await peer.createOffer();
@@ -65,6 +79,7 @@ export class Line {
   fail(text) {
     const parts = this.parts;
     this.parts = null;
+    clearTimeout(this.quieting);
     if (parts) {
       parts.track.stop();
       parts.peer.close();

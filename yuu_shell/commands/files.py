@@ -12,7 +12,7 @@ from yuu_shell.notices import Notices
 from yuu_shell.problem import Problem
 from yuu_shell.scene import arranging, parts, public
 from yuu_shell.scene.changes import SetExtra
-from yuu_shell.scene.entities import Place
+from yuu_shell.scene.entities import Entity, Place
 from yuu_shell.scene.placement import clear_to_the_right, spot_in_view
 from yuu_shell.scene.scene import Contents, Scene
 from yuu_shell.scene.view import View
@@ -48,6 +48,11 @@ def add_file_commands(
         notices.flash(message)
         return {"entities": ids, "links": len(part.links), "missing": missing, "message": message}
 
+    def conversations() -> list[Entity]:
+        """The selected ones, or else all."""
+        cards = [entity for entity in scene.entities.values() if entity.kind == "conversation"]
+        return [card for card in cards if card.id in scene.selection] or cards
+
     @commands.add("canvas.import", "Import a canvas or a file…", "primary+o")
     async def import_file(path: FilePath, x: Place | None = None, y: Place | None = None) -> dict[str, Any]:
         """Adds a JSON Canvas, a note, a picture or any other file."""
@@ -69,21 +74,12 @@ def add_file_commands(
     async def export(path: FilePath, id: str | None = None) -> dict[str, Any]:
         """Writes the scene to a .canvas file; or one entity to a file, a conversation as Markdown."""
         file = _absolute(path)
-        if id:
-            part = parts.part_of(
-                scene,
-                arranging.with_members(scene, [scene.find(id)])
-                if file.suffix.lower() == ".canvas"
-                else [scene.find(id)],
-            )
-        elif file.suffix.lower() == ".canvas":
-            part = parts.whole(scene)
+        if file.suffix.lower() == ".canvas":
+            part = parts.part_of(scene, arranging.with_members(scene, [scene.find(id)])) if id else parts.whole(scene)
         else:
-            part = parts.part_of(
-                scene, scene.chosen(None) or (e for e in scene.entities.values() if e.kind == "conversation")
-            )
-        if file.suffix.lower() != ".canvas" and (len(part.entities) != 1 or not (id or file.suffix == ".md")):
-            raise Problem("A whole canvas goes to a name that ends in .canvas. For one entity, give its id.")
+            part = parts.part_of(scene, [scene.find(id)] if id else conversations() if file.suffix == ".md" else [])
+            if len(part.entities) != 1:
+                raise Problem("A whole canvas goes to a name that ends in .canvas. For one entity, give its id.")
         kept = await in_background(lambda: exporting.Exporter(catalog, replaced).write(part, file))
         message = f"Exported to {file}." + (f" The file that was there is kept as {kept}." if kept else "")
         notices.flash(message)

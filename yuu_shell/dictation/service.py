@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from aiohttp import web
 
-from yuu_shell import folders, loopback
+from yuu_shell import folders, loopback, ports
 from yuu_shell.dictation.audio import RATE, Samples
 from yuu_shell.dictation.messages import Configure, Loaded, ServiceSaid, Serving
 from yuu_shell.dictation.recogniser import WORKERS, Recogniser, load_recogniser
@@ -32,8 +32,8 @@ class Service:
     async def start(self, port: int) -> web.AppRunner:
         application = loopback.guarded_application(_MAX_OFFER, microphone_path="/")
         application.add_routes([*loopback.page_routes(folders.WEB / "dictation"), web.post("/offer", self._offer)])
-        runner, port = await loopback.serve(application, port)
-        self._say(Serving(port))
+        runner = await loopback.serve(application, listener := ports.listen(port))
+        self._say(Serving(listener.getsockname()[1]))
         return runner
 
     def configure(self, message: Configure) -> None:

@@ -18,7 +18,7 @@ from yuu_shell.dictation.drain import PATIENCE, Drain
 from yuu_shell.dictation.messages import Commit, Control, Heard, Level, Status
 from yuu_shell.dictation.transcriber import Decode, Transcriber
 from yuu_shell.dictation.voice_activity import VoiceActivity
-from yuu_shell.loopback import HOST
+from yuu_shell.ports import HOST
 
 # aioice would bind every address but this one.
 aioice.ice.get_host_addresses = lambda use_ipv4, use_ipv6: [HOST]

@@ -81,7 +81,8 @@ def without_front_matter(text: str) -> str:
 def headline(text: str) -> str:
     """The first line, without its Markdown marks, short enough for a title."""
     line = without_front_matter(text).lstrip()[:200].partition("\n")[0]
-    return shorten(_MARKS.sub("", line).strip("| \t"), 60)
+    plain = line[:1].isalnum() and "*" not in line and "`" not in line and "[" not in line
+    return shorten(line.rstrip() if plain else _MARKS.sub("", line).strip("| \t"), 60)
 
 
 def label(entity: Entity) -> str:

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import getpass
 import json
 import logging
@@ -40,7 +41,7 @@ def start(options: argparse.Namespace) -> None:
             show(status["canvas_url"])
 
     async def stay(app: "App") -> None:
-        _publish(home, Address(app.server.port, app.server.secret))
+        _publish(home, Address(app.pages.port, app.pages.secret))
         if mode == "headless":
             show_json(app.status()) if options.json else _introduce(app)
         try:
@@ -78,9 +79,13 @@ def _run(home: Home, mode: "Mode", work: Callable[["App"], Awaitable[None]]) -> 
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, app.ending.set)
         async with app.running():
+            # Nothing that has been loaded so far is garbage.
+            gc.freeze()
+            gc.enable()
             await work(app)
         return app.restarting
 
+    gc.disable()
     with open_private(home.log, "ab") as log:
         if log.tell() > _LONGEST_LOG:
             log.truncate(0)
@@ -102,8 +107,8 @@ def _can_show_a_window() -> bool:
 
 
 def _introduce(app: "App") -> None:
-    port = app.server.port
-    show(f"Yuu is running without a window. Ctrl+C or `yuu quit` ends it.\n\n  Canvas:        {app.server.url}")
+    port = app.pages.port
+    show(f"Yuu is running without a window. Ctrl+C or `yuu quit` ends it.\n\n  Canvas:        {app.pages.url}")
     show(f"  From afar:     ssh -L {port}:127.0.0.1:{port} {getpass.getuser()}@{socket.gethostname()}")
     show('  In a terminal: yuu ask "What makes a good name for a variable?"')
 

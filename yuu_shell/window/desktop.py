@@ -43,7 +43,7 @@ class Desktop:
         self.on_dropped: Callable[[str], None] = lambda _: None
         self.on_closed: Callable[[], None] = lambda: None
         self.opens_at_once = early is not None
-        self._host, self._running = early, False
+        self._host, self._told = early, early is not None
         self._addresses: dict[host.PageName, str] = {}
         self._titles = TitleReader()
         self._shown = asyncio.Event()
@@ -71,7 +71,7 @@ class Desktop:
         self.send(host.Execute("dictation", f"window.yuu && yuu.obey({msgspec.json.encode(control).decode()})"))
 
     def send(self, message: msgspec.Struct) -> None:
-        if self._host and self._running:
+        if self._host:
             self._host.process.send(message)
 
     async def _fetch_runtime(self) -> Path:
@@ -95,10 +95,10 @@ class Desktop:
         await self._probe()
 
     def _started(self) -> None:
-        self._running = True
         self._events.record("window.start", gpu=bool(self._host and self._host.gpu))
-        for page, url in self._addresses.items():
+        for page, url in () if self._told else self._addresses.items():
             self.load(page, url)
+        self._told = False
 
     def _ended(self, deaths: int) -> None:
         self.on_heard(Status("starting"), "")

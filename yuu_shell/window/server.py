@@ -13,12 +13,12 @@ from aiohttp import WSMsgType, web
 
 from yuu_shell import folders, loopback
 from yuu_shell.background import in_background
-from yuu_shell.notices import Notice
 from yuu_shell.problem import Problem
 from yuu_shell.store.catalog import Catalog
 from yuu_shell.user_files import MAX_FILE
-from yuu_shell.window.messages import Cue, FromPage
+from yuu_shell.window.messages import FromPage
 from yuu_shell.window.page import Canvas, Page
+from yuu_shell.window.pages import Pages
 
 # A file comes in base64.
 _MAX_REQUEST = MAX_FILE * 4 // 3 + (1 << 20)
@@ -29,16 +29,8 @@ Answer = Callable[[bytes], AsyncIterator[object]]
 
 
 class CanvasServer:
-    def __init__(self, canvas: Canvas, answer: Answer, catalog: Catalog, changed: Callable[[], None]) -> None:
-        self._canvas, self._answer, self._catalog, self._changed = canvas, answer, catalog, changed
-        self.secret = secrets.token_hex(24)
-        self.port = 0
-        self.pages: list[Page] = []
-
-    @property
-    def url(self) -> str:
-        """A browser keeps the fragment to itself."""
-        return f"http://{loopback.HOST}:{self.port}/#{self.secret}"
+    def __init__(self, pages: Pages, canvas: Canvas, answer: Answer, catalog: Catalog) -> None:
+        self._pages, self._canvas, self._answer, self._catalog = pages, canvas, answer, catalog
 
     async def start(self) -> web.AppRunner:
         application = loopback.guarded_application(_MAX_REQUEST)
@@ -51,15 +43,10 @@ class CanvasServer:
                 web.get("/pictures/{digest}/{longest:256|2048}", self._picture),
             ]
         )
-        runner, self.port = await loopback.serve(application)
-        return runner
-
-    def cue(self, cue: Cue | Notice) -> None:
-        for page in self.pages:
-            page.cue(cue)
+        return await loopback.serve(application, self._pages.listener)
 
     def _admit(self, offered: str) -> None:
-        if not secrets.compare_digest(offered.encode(errors="replace"), self.secret.encode()):
+        if not secrets.compare_digest(offered.encode(errors="replace"), self._pages.secret.encode()):
             raise web.HTTPUnauthorized(text="That is not this run's secret. `yuu status` prints the address.")
 
     async def _api(self, request: web.Request) -> web.StreamResponse:
@@ -90,21 +77,21 @@ class CanvasServer:
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         # The one header that a page can set on a WebSocket.
         self._admit(request.headers.get("Sec-WebSocket-Protocol", ""))
-        socket = web.WebSocketResponse(protocols=[self.secret], max_msg_size=_MAX_REQUEST, compress=False)
+        socket = web.WebSocketResponse(protocols=[self._pages.secret], max_msg_size=_MAX_REQUEST, compress=False)
         await socket.prepare(request)
         page = Page(self._canvas)
-        self.pages.append(page)
+        self._pages.open.append(page)
         updating = asyncio.create_task(_send_updates(page, socket))
         try:
             async for message in socket:
                 if message.type is WSMsgType.TEXT:
                     page.obey(_from_page.decode(message.data))
-                    self._changed()
+                    self._pages.refresh()
         except msgspec.DecodeError as error:
             await socket.close(code=1007, message=str(error).encode("ascii", "replace")[:120])
         finally:
             updating.cancel()
-            self.pages.remove(page)
+            self._pages.open.remove(page)
             page.close()
         return socket
 

@@ -4,7 +4,6 @@ from pathlib import PurePosixPath
 
 from yuu_shell.scene.entities import Entity, Link, Turn
 from yuu_shell.scene.text import label
-from yuu_shell.window import markdown
 from yuu_shell.window.messages import Body, LinkView, Marks, Outline, TurnView
 
 _SHOWN_OF_A_FILE = 20_000
@@ -25,11 +24,18 @@ def link_view(k: Link) -> LinkView:
 
 
 def turn_view(t: Turn) -> TurnView:
+    from yuu_shell.window import markdown
+
     return TurnView(t.id, t.conversation, t.thought, markdown.render(t.reply), t.state, t.error, t.model)
 
 
 def body(entity: Entity, turns: list[str], earlier: int) -> Body:
     text, html, about = entity.text, "", ""
+    if entity.kind == "scratchpad":
+        return Body(entity.id, text, html, turns, earlier, 0, about)
+    # Not needed for the first frame.
+    from yuu_shell.window import markdown
+
     if entity.kind == "text":
         html = markdown.render(text)
     elif entity.kind == "browser":

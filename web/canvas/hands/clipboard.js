@@ -1,13 +1,13 @@
 // Copy, cut, paste and drop.
 
 import { byId, pixel, within, writeClipboard } from "../dom.js";
+import { IN_HOST } from "../shell.js";
 
 /** @import {Point} from "../boxes.js" */
 /** @import {Desk} from "../desk.js" */
 
 const CANVAS = "application/jsoncanvas+json";
 const MAX_FILE = 256 * 2 ** 20;
-const IN_HOST = /Chrome\/66\./.test(navigator.userAgent);
 
 /** @param {Desk} desk */
 export function followClipboard({ camera, notices, own, selection, shell }) {

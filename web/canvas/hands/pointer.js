@@ -18,7 +18,6 @@ export function followPointer(desk) {
   /** @type {{gesture: Gesture, from: Point, moved: boolean} | null} */
   let held = null;
   let space = false;
-  let wasLoose = false;
 
   /** @param {MouseEvent} event */
   function press(event) {
@@ -34,7 +33,6 @@ export function followPointer(desk) {
       if (!editor) /** @type {Selection} */ (getSelection()).removeAllRanges();
     }
     held = { gesture, from: pixel(event), moved: false };
-    wasLoose = false;
   }
 
   /**
@@ -54,13 +52,12 @@ export function followPointer(desk) {
 
   /** @param {MouseEvent} event */
   function move(event) {
-    // Chromium 66 makes up a move with no button now and then. Two in a row mean that the release went unseen.
-    if (held && !event.buttons && wasLoose) release();
-    wasLoose = !event.buttons;
+    // The release went unseen, outside the window.
+    if (held && !event.buttons) release();
     if (!held) {
       const { edge, link } = target(desk, event);
       showCursor(space ? "grab" : link ? "pointer" : edge && `${edge}-resize`);
-    } else if (event.buttons) {
+    } else {
       follow(event);
     }
   }
@@ -122,8 +119,6 @@ export function followPointer(desk) {
     (event) => event.code === "Space" && !within(event, "textarea, input, button") && holdSpace(true),
   );
   addEventListener("keyup", (event) => event.code === "Space" && holdSpace(false));
-  addEventListener("blur", () => {
-    holdSpace(false);
-    release();
-  });
+  // A drag goes on: the host loses and regains the focus just after many a click.
+  addEventListener("blur", () => holdSpace(false));
 }

@@ -1,0 +1,7 @@
+// Runs before the other modules have loaded, so that the shell describes the scene meanwhile.
+
+export const secret = location.hash.replace(/\W/g, "") || "none";
+export const socket = new WebSocket(`ws://${location.host}/socket`, secret);
+/** @type {MessageEvent[]} */
+export const early = [];
+socket.onmessage = (event) => early.push(event);

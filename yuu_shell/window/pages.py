@@ -1,0 +1,26 @@
+"""The canvas's address and the pages that are open at it. The server that answers there comes a moment later."""
+
+import secrets
+
+from yuu_shell.notices import Notice
+from yuu_shell.ports import HOST, listen
+from yuu_shell.window.messages import Cue
+from yuu_shell.window.page import Page
+
+
+class Pages:
+    def __init__(self) -> None:
+        self.secret = secrets.token_hex(24)
+        self.listener = listen()
+        self.port: int = self.listener.getsockname()[1]
+        # A browser keeps the fragment to itself.
+        self.url = f"http://{HOST}:{self.port}/#{self.secret}"
+        self.open: list[Page] = []
+
+    def cue(self, cue: Cue | Notice) -> None:
+        for page in self.open:
+            page.cue(cue)
+
+    def refresh(self) -> None:
+        for page in self.open:
+            page.stale.set()
