@@ -4,7 +4,8 @@ import locale
 import os
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -21,6 +22,10 @@ class AgentSettings(_Table, frozen=True):
     model: str = ""
     base_url: str = ""
     api_key_env: str = ""
+    window: Annotated[int, msgspec.Meta(ge=0, le=10_000_000)] = 0
+    """In tokens. With 0, the backend's own."""
+    timeout: Annotated[float, msgspec.Meta(ge=0, le=86_400)] = 0
+    """The seconds of silence that end a reply. With 0, the backend's own."""
 
     def __post_init__(self) -> None:
         if self.backend == "openai" and not self.model:
@@ -36,6 +41,10 @@ class AgentSettings(_Table, frozen=True):
     def endpoint(self) -> str:
         return self.base_url or "https://api.openai.com/v1"
 
+    @property
+    def host(self) -> str:
+        return urlsplit(self.endpoint).netloc.rpartition("@")[2]
+
     def key(self) -> str:
         """OpenAI's usual variable goes to OpenAI alone, unless it is named."""
         name = self.api_key_env or ("" if self.base_url else "OPENAI_API_KEY")
@@ -43,6 +52,10 @@ class AgentSettings(_Table, frozen=True):
         if name and not key:
             raise Problem(f"The variable {name} holds no key. Set it, and start Yuu again.")
         return key
+
+
+def on_this_machine(address: str) -> bool:
+    return urlsplit(address).hostname in ("127.0.0.1", "localhost", "::1")
 
 
 def _locale_language() -> str:

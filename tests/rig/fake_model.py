@@ -5,20 +5,31 @@ import queue
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-CUT = object()
-"""In a script: the connection ends here."""
+from tests.rig.dialects import DIALECTS, Call
+
+CUT, REFUSE, RUN_OUT = object(), object(), object()
+"""In a script: here the connection ends, the model refuses, or it reaches its limit of tokens."""
+
+
+def last_words(body):
+    content = (body.get("messages") or body["input"])[-1].get("content") or "nothing"
+    return content if isinstance(content, str) else content[-1].get("text", "nothing")
 
 
 class FakeModel:
     """Answers each request from the next script, or else with "You said: " and the last line that it was sent.
 
-    A script is a list of texts to stream and events to wait for, or a status and a message to fail with.
+    A script is a list of texts to stream, tools to call and events to wait for. Or it is a status and a message to
+    fail with, which the client is told not to retry, unless a third item gives other headers.
     """
 
     def __init__(self):
         self.scripts = []
         self.requests = queue.Queue()
         self.visits = 0
+        self.only_responses = False
+        self.key = None
+        """If set, the list of models is refused without it."""
         self._closing = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self._server.handle_error = lambda *_: None
@@ -47,30 +58,52 @@ class FakeModel:
                 model.visits += 1
                 super().setup()
 
+            def do_GET(self):
+                if model.key and model.key not in (
+                    self.headers["x-api-key"],
+                    self.headers.get("Authorization", "")[7:],
+                ):
+                    return self._fail(401, "Incorrect API key provided")
+                self._begin(200, "application/json")
+                listed = [{"id": "fake", "max_model_len": 16_000}, {"id": "fake-large"}]
+                self.wfile.write(json.dumps({"data": listed}).encode())
+                return None
+
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                echo = ["You said: ", body["messages"][-1]["content"].splitlines()[-1]]
-                script = model.scripts.pop(0) if model.scripts else echo
-                model.requests.put({**body, "headers": self.headers})
-                if isinstance(script, tuple):
-                    self._begin(script[0], "application/json")
-                    self.wfile.write(json.dumps({"error": {"message": script[1]}}).encode())
-                    return
+                api = self.path.rpartition("/")[2]
+                if model.only_responses and api == "completions":
+                    return self._fail(404, "This model is only supported in v1/responses.")
+                script = model.scripts.pop(0) if model.scripts else ["You said: ", last_words(body).splitlines()[-1]]
+                model.requests.put({**body, "headers": self.headers, "path": self.path})
+                return self._fail(*script) if isinstance(script, tuple) else self._play(script, DIALECTS[api])
+
+            def _play(self, script, dialect):
                 self._begin(200, "text/event-stream")
+                wire = dialect(self._send)
                 for step in script:
                     if step is CUT:
                         return
-                    self._chunk({"content": step}) if isinstance(step, str) else step.wait()
-                self._chunk({}, "stop")
-                self.wfile.write(b"data: [DONE]\n\n")
+                    if isinstance(step, str):
+                        wire.text(step)
+                    elif isinstance(step, Call):
+                        wire.call(step)
+                    elif step not in (REFUSE, RUN_OUT):
+                        step.wait()
+                wire.end("refused" if REFUSE in script else "length" if RUN_OUT in script else "whole")
 
-            def _begin(self, status, kind):
+            def _fail(self, status, message, headers=None):
+                self._begin(status, "application/json", {"x-should-retry": "false"} if headers is None else headers)
+                self.wfile.write(json.dumps({"error": {"message": message}}).encode())
+
+            def _begin(self, status, kind, headers=None):
                 self.send_response(status)
-                self.send_header("Content-Type", kind)
+                for name, value in {"Content-Type": kind, **(headers or {})}.items():
+                    self.send_header(name, value)
                 self.end_headers()
 
-            def _chunk(self, delta, ending=None):
-                chunk = {"choices": [{"index": 0, "delta": delta, "finish_reason": ending}]}
-                self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+            def _send(self, data):
+                event = f"event: {data['type']}\n" if "type" in data else ""
+                self.wfile.write(f"{event}data: {data if isinstance(data, str) else json.dumps(data)}\n\n".encode())
 
         return Handler

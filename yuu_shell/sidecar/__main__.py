@@ -1,5 +1,6 @@
 import msgspec
 
+from yuu_shell.folders import Home
 from yuu_shell.parent import Parent
 from yuu_shell.sidecar.messages import Told
 
@@ -7,7 +8,7 @@ from yuu_shell.sidecar.messages import Told
 async def main(shell: Parent[Told]) -> None:
     from yuu_shell.sidecar.sessions import Sessions
 
-    sessions = Sessions(shell.say)
+    sessions = Sessions(shell.say, Home.find().state / "sessions")
     while True:
         sessions.obey(await shell.next())
 

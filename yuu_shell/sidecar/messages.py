@@ -1,10 +1,28 @@
 """The JSON lines between the shell and the sidecar."""
 
+from typing import Any
+
 import msgspec
 
 from yuu_shell.runtimes.downloads import Progress
 from yuu_shell.settings import AgentSettings
+from yuu_shell.sidecar.abilities import Abilities as Abilities
 from yuu_shell.sidecar.profiles import Exchange, Profile
+
+Schema = dict[str, Any]
+
+
+class Tool(msgspec.Struct, frozen=True):
+    name: str
+    description: str
+    parameters: Schema
+
+
+class Listed(msgspec.Struct, frozen=True):
+    """A model that a server offers."""
+
+    name: str
+    window: int = 0
 
 
 class _Message(msgspec.Struct, frozen=True, tag=str.lower):
@@ -20,22 +38,52 @@ class Ask(_Message, frozen=True):
     profile: Profile
     session: str
     exchanges: list[Exchange]
-    """The conversation so far. The last one is the one to answer."""
+    """The conversation so far, which is the truth whatever a backend holds. The last one is the one to answer."""
+    schema: Schema | None = None
+    """The reply should be JSON of this shape. It still arrives as tokens, and may turn out to be anything."""
+    conversation: str = ""
+    tools: tuple[Tool, ...] = ()
+    """The only ones that this turn has."""
+
+
+class Returned(_Message, frozen=True):
+    """What a tool gives back to the model."""
+
+    call: str
+    text: str
 
 
 class Cancel(_Message, frozen=True):
     request: str
 
 
+class Prefill(_Message, frozen=True):
+    profile: Profile
+    session: str
+    exchanges: list[Exchange]
+    tools: tuple[Tool, ...] = ()
+
+
+class Warm(_Message, frozen=True):
+    """Get a new session ready, without asking the model anything."""
+
+    session: str
+
+
+class Retire(_Message, frozen=True):
+    session: str
+
+
 class Upgrade(_Message, frozen=True):
     """Try again to download the better local model."""
 
 
-Told = Configure | Ask | Cancel | Upgrade
+Told = Configure | Ask | Returned | Cancel | Prefill | Warm | Retire | Upgrade
 
 
 class Ready(_Message, frozen=True):
     model: str
+    abilities: Abilities
     better: str = ""
     """The local model that this one stands in for."""
     better_size: int = 0
@@ -56,6 +104,15 @@ class Token(_Message, frozen=True):
     text: str
 
 
+class Called(_Message, frozen=True):
+    """The model waits for `Returned`. The name is one of the turn's tools; the arguments are unchecked."""
+
+    request: str
+    call: str
+    name: str
+    arguments: dict[str, Any]
+
+
 class Done(_Message, frozen=True):
     request: str
     prompt_tokens: int = 0
@@ -66,7 +123,29 @@ class Done(_Message, frozen=True):
 class Failed(_Message, frozen=True):
     request: str
     error: str
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    reply_tokens: int = 0
 
 
-Answer = Started | Token | Done | Failed
-Said = Progress | Ready | Unready | Answer
+class Retrying(_Message, frozen=True):
+    request: str
+    cause: str
+    wait: float
+
+
+class Compacted(_Message, frozen=True):
+    session: str
+    exchanges: int
+    """How many of the oldest a summary now stands for."""
+
+
+class Prefilled(_Message, frozen=True):
+    session: str
+    prompt_tokens: int
+    cached_tokens: int
+    seconds: float
+
+
+Answer = Started | Token | Called | Done | Failed
+Said = Progress | Ready | Unready | Answer | Retrying | Compacted | Prefilled

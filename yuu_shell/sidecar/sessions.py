@@ -1,82 +1,156 @@
-"""Answers each ask on the backend that the settings name."""
+"""Answers each ask on the backend that the settings name: sessions side by side, the turns of each in order."""
 
 import asyncio
 import logging
+import secrets
 from collections.abc import Callable, Coroutine
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+from weakref import WeakValueDictionary
 
 from msgspec.structs import asdict
 
 from yuu_shell.problem import Problem
-from yuu_shell.sidecar.backends.backend import Backend, TooLong, Usage
-from yuu_shell.sidecar.backends.compatible import CompatibleBackend
-from yuu_shell.sidecar.backends.local import LocalBackend
-from yuu_shell.sidecar.messages import Ask, Cancel, Configure, Done, Failed, Said, Started, Token, Told, Unready
-from yuu_shell.sidecar.profiles import prompt
+from yuu_shell.sidecar import attempts
+from yuu_shell.sidecar.backends.backend import Backend, Request
+from yuu_shell.sidecar.backends.choice import backend_for
+from yuu_shell.sidecar.history import History
+from yuu_shell.sidecar.markers import Markers
+from yuu_shell.sidecar.messages import (
+    Ask,
+    Called,
+    Cancel,
+    Configure,
+    Done,
+    Failed,
+    Prefill,
+    Retire,
+    Retrying,
+    Returned,
+    Said,
+    Started,
+    Token,
+    Told,
+    Unready,
+    Upgrade,
+    Warm,
+)
+from yuu_shell.sidecar.profiles import Exchange, Profile, prompt
+from yuu_shell.sidecar.reply import Reply
 
-_BACKENDS: dict[str, type[Backend]] = {"local": LocalBackend, "openai": CompatibleBackend}
 _log = logging.getLogger(__name__)
 
 
 class Sessions:
-    def __init__(self, say: Callable[[Said], None]) -> None:
-        self._say = say
+    def __init__(self, say: Callable[[Said], None], folder: Path) -> None:
+        self._say, self._markers = say, Markers(folder)
+        self._markers.sweep()
         self._backend: Backend | None = None
         self._requests: dict[str, asyncio.Task[None]] = {}
         self._chores: set[asyncio.Task[None]] = set()
-        self._forgotten: dict[str, int] = {}
-        """By session: how many of its oldest exchanges no longer fit the model's window."""
+        self._prefilling: asyncio.Task[None] | None = None
+        self._calls: dict[str, asyncio.Future[str]] = {}
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._opening: Profile = get_args(Profile)[0]
+        """The profile that the latest session began with, and so the next one is likely to."""
 
     def obey(self, message: Told) -> None:
+        backend = self._backend
         match message:
             case Configure(settings):
-                if self._backend:
-                    self._chore(self._backend.close(after=list(self._requests.values())))
-                self._backend = _BACKENDS[settings.backend](settings, self._say)
-                self._forgotten.clear()
+                if backend:
+                    self._chore(backend.close(after=list(self._requests.values())))
+                self._backend = backend_for(settings, self._say)
                 self._chore(self._prepare(self._backend))
-            case Ask(request) if self._backend:
-                self._requests[request] = asyncio.create_task(self._answer(self._backend, message))
+            case Ask(request) if backend:
+                if self._prefilling and self._prefilling.get_name() == message.session:
+                    self._prefilling.cancel()
+                self._requests[request] = asyncio.create_task(self._answer(backend, message))
                 self._requests[request].add_done_callback(lambda _: self._requests.pop(request, None))
-            case Cancel(request):
-                if task := self._requests.get(request):
-                    task.cancel()
-            case _ if isinstance(self._backend, LocalBackend):
-                self._chore(self._backend.upgrade())
+            case Returned(call, text) if call in self._calls and not self._calls[call].done():
+                self._calls[call].set_result(text)
+            case Cancel(request) if request in self._requests:
+                self._requests[request].cancel()
+            case Prefill() if backend and backend.abilities.local:
+                if self._prefilling:
+                    self._prefilling.cancel()
+                self._prefilling = self._chore(self._prefill(backend, message))
+                self._prefilling.set_name(message.session)
+            case Warm(session) if backend:
+                self._chore(self._warm(backend, session))
+            case Retire(session) if backend:
+                self._chore(self._retire(backend, session))
+            case Upgrade() if backend:
+                self._chore(backend.upgrade())
+
+    async def close(self) -> None:
+        tasks = [*self._requests.values(), *self._chores]
+        for task in tasks:
+            task.cancel()
+        if self._backend:
+            await self._backend.close(after=tasks)
 
     async def _prepare(self, backend: Backend) -> None:
         try:
             await backend.prepare()
-        except Problem as problem:
+        except Exception as error:
             if backend is self._backend:
-                self._say(Unready(str(problem)))
+                self._say(Unready(backend.explain(error)))
 
     async def _answer(self, backend: Backend, ask: Ask) -> None:
+        def retrying(cause: str, wait: float) -> None:
+            self._say(Retrying(ask.request, cause, wait))
+
+        reply = Reply(lambda text: self._say(Token(ask.request, text)), ask.tools, partial(self._call, ask.request))
+        if len(ask.exchanges) == 1:
+            self._opening = ask.profile
         try:
-            self._say(Started(ask.request, await backend.prepare()))
-            self._say(Done(ask.request, **asdict(await self._stream(backend, ask))))
-        except Problem as problem:
-            self._say(Failed(ask.request, str(problem)))
+            async with self._lock(ask.session):
+                await backend.prepare()
+                self._say(Started(ask.request, backend.name))
+                await attempts.answer(backend, History(ask, backend, self._markers, self._say), reply, retrying)
+            self._say(Done(ask.request, **asdict(reply.usage)))
         except Exception as error:
-            _log.exception("A request failed")
-            self._say(Failed(ask.request, f"The reply could not be read ({type(error).__name__}: {error})."))
+            self._say(Failed(ask.request, backend.explain(error), **asdict(reply.usage)))
 
-    async def _stream(self, backend: Backend, ask: Ask) -> Usage:
-        """A history that outgrows the window loses its older half at once, so that the next turns share a prefix."""
-        newest = len(ask.exchanges) - 1
-        first = min(self._forgotten.get(ask.session, 0), newest)
-        while True:
-            try:
-                messages = prompt(ask.profile, ask.exchanges, first)
-                usage = await backend.reply(messages, lambda text: self._say(Token(ask.request, text)))
-            except TooLong:
-                if first == newest:
-                    raise
-                first = (first + newest + 1) // 2
-            else:
-                self._forgotten[ask.session] = first
-                return usage
+    async def _call(self, request: str, name: str, arguments: dict[str, Any]) -> str:
+        call = secrets.token_hex(8)
+        self._calls[call] = asyncio.get_running_loop().create_future()
+        self._say(Called(request, call, name, arguments))
+        try:
+            return await self._calls[call]
+        finally:
+            del self._calls[call]
 
-    def _chore(self, work: Coroutine[None, None, None]) -> None:
+    async def _prefill(self, backend: Backend, prefill: Prefill) -> None:
+        if await backend.running():
+            history = History(prefill, backend, self._markers, self._say)
+            await history.fit()
+            await backend.prefill(history.request())
+
+    async def _warm(self, backend: Backend, session: str) -> None:
+        if await backend.running():
+            await backend.warm(Request(session, prompt(self._opening, [Exchange("")])))
+
+    async def _retire(self, backend: Backend, session: str) -> None:
+        async with self._lock(session):
+            self._markers.forget(session)
+            if await backend.running():
+                await backend.retire(session)
+
+    def _lock(self, session: str) -> asyncio.Lock:
+        return self._locks.setdefault(session, asyncio.Lock())
+
+    def _chore(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        """Work that no card waits for. If it fails, the next turn meets the same cause and names it."""
+
+        def ended(task: asyncio.Task[None]) -> None:
+            self._chores.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                _log.warning("%s", error, exc_info=None if isinstance(error, Problem) else error)
+
         task = asyncio.create_task(work)
         self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+        task.add_done_callback(ended)
+        return task

@@ -129,9 +129,9 @@ def _speech(home: folders.Home) -> str:
 def _agent(home: folders.Home) -> str:
     settings = read_settings(home.config).agent
     if settings.backend == "openai":
-        from yuu_shell.sidecar.backends.chat_completions import ChatCompletions
+        from yuu_shell.sidecar.backends.choice import check
 
-        asyncio.run(ChatCompletions(settings.endpoint, settings.key()).check())
+        asyncio.run(check(settings))
         return f"{settings.model} at {settings.endpoint}"
     if not (choice := chat.already_here(settings.model)):
         raise Lack(f"{chat.candidates(settings.model)[0].name} is not here yet. `yuu` and `yuu ask` download it.")

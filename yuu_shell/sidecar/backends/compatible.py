@@ -1,26 +1,69 @@
-"""The `openai` backend: any compatible endpoint."""
+"""The `openai` backend: any compatible endpoint, by whichever of the two APIs the model answers on."""
 
-from collections.abc import Callable, Sequence
+import re
+from contextlib import suppress
 
-from yuu_shell.sidecar.backends.backend import Backend, Usage
-from yuu_shell.sidecar.backends.chat_completions import ChatCompletions
-from yuu_shell.sidecar.messages import Ready
-from yuu_shell.sidecar.profiles import Message
+import openai
+
+from yuu_shell.sidecar.backends import chat_completions, responses
+from yuu_shell.sidecar.backends.backend import Backend, Request
+from yuu_shell.sidecar.backends.openai_client import connect, explained
+from yuu_shell.sidecar.faults import Fault, Faults
+from yuu_shell.sidecar.messages import Listed
+from yuu_shell.sidecar.reply import Ending, Reply
+
+_WRONG_API = re.compile(r"/responses|responses api|chat/completions|not a chat model", re.IGNORECASE)
+_NO_SUCH_PATH = (404, 405)
 
 
 class CompatibleBackend(Backend):
-    _server: ChatCompletions | None = None
+    _client: openai.AsyncOpenAI | None = None
+    _needs_responses = False
 
-    async def prepare(self) -> str:
-        if not self._server:
-            self._server = ChatCompletions(self._settings.endpoint, self._settings.key())
-            self._say(Ready(self._settings.model))
-        return self._settings.model
+    async def models(self) -> list[Listed]:
+        assert self._client
+        with explained(self.faults), suppress(openai.NotFoundError):
+            page = await self._client.models.list(timeout=10)
+            return sorted((Listed(m.id, _window(m.to_dict())) for m in page.data or ()), key=lambda model: model.name)
+        return []
 
-    async def reply(self, messages: Sequence[Message], write: Callable[[str], None]) -> Usage:
-        assert self._server
-        return await self._server.stream(self._settings.model, messages, write)
+    async def _start(self) -> None:
+        key = self.settings.key()
+        self.faults, self._client = Faults(self.settings.host, key), connect(self.settings.endpoint, key)
 
-    async def _release(self) -> None:
-        if self._server:
-            await self._server.close()
+    async def _reply(self, request: Request, reply: Reply) -> Ending:
+        assert self._client
+        if self._needs_responses:
+            return await self._respond(request, reply)
+        try:
+            with explained(self.faults, reply):
+                return await chat_completions.converse(self._client, self.name, request, reply)
+        except Fault as fault:
+            elsewhere = fault.status == 400 and _WRONG_API.search(fault.said)
+            if reply.begun or not (elsewhere or (fault.status in _NO_SUCH_PATH and not _about_the_model(fault))):
+                raise
+            try:
+                ending = await self._respond(request, reply)
+            except Fault as second:
+                raise (fault if second.status in _NO_SUCH_PATH else second) from None
+        self._needs_responses = True
+        return ending
+
+    async def _respond(self, request: Request, reply: Reply) -> Ending:
+        assert self._client
+        with explained(self.faults, reply):
+            return await responses.converse(self._client, self.name, request, reply, self.faults)
+
+    async def _stop(self) -> None:
+        if self._client:
+            await self._client.close()
+
+
+def _about_the_model(fault: Fault) -> bool:
+    return "model" in fault.said.lower() and not _WRONG_API.search(fault.said)
+
+
+def _window(model: dict[str, object]) -> int:
+    """As vLLM, OpenRouter and LiteLLM tell it."""
+    told = (model.get(name) for name in ("max_model_len", "context_length", "max_input_tokens"))
+    return next((tokens for tokens in told if isinstance(tokens, int)), 0)

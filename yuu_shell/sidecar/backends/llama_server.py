@@ -8,12 +8,12 @@ from yuu_shell import threads
 from yuu_shell.parent import Parent
 
 SLOTS = 4
-WINDOW = 4096
 
 
 class Load(msgspec.Struct, frozen=True):
     file: str
     key: str
+    window: int
 
 
 class Listening(msgspec.Struct, frozen=True):
@@ -35,8 +35,9 @@ async def main(sidecar: Parent[Load]) -> None:
     options.enable_reasoning = 0
     options.default_template_kwargs = {"enable_thinking": "false"}
     # Each slot has its own window, because a shared one that runs out aborts every stream.
-    options.n_parallel, options.n_ctx, options.kv_unified = SLOTS, SLOTS * WINDOW, False
-    options.cache_ram_mib = 512
+    options.n_parallel, options.n_ctx, options.kv_unified = SLOTS, SLOTS * load.window, False
+    # Otherwise each request, and so each piece of a prefill, first copies the other slots.
+    options.cache_ram_mib, options.cache_idle_slots = 512, False
     options.cpuparams.n_threads = threads.for_generation()
     options.cpuparams_batch.n_threads = threads.for_prefill()
     options.verbosity = 1

@@ -2,57 +2,68 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Callable
 from typing import Any
 
-import httpx2
 import msgspec
+from msgspec.structs import replace
 
 from yuu_shell.children import Child, python_module
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes import chat
 from yuu_shell.runtimes.downloads import Progress
 from yuu_shell.settings import AgentSettings
+from yuu_shell.sidecar.abilities import can_decide
 from yuu_shell.sidecar.backends import llama_server
-from yuu_shell.sidecar.backends.backend import Backend, TooLong, Usage
-from yuu_shell.sidecar.backends.chat_completions import ChatCompletions
-from yuu_shell.sidecar.messages import Ready, Said
-from yuu_shell.sidecar.profiles import Message
+from yuu_shell.sidecar.backends.backend import Backend, Request
+from yuu_shell.sidecar.backends.llama_client import LlamaClient
+from yuu_shell.sidecar.faults import Faults, TooLong
+from yuu_shell.sidecar.messages import Prefilled, Ready, Said
+from yuu_shell.sidecar.reply import Ending, Reply
 
-_LONGEST_REPLY = 1024
-_TEMPLATE_TOKENS = 8
 # Small models stray when sampled warmly, and loop unless repeats of whole phrases are penalised.
-_SAMPLING = {"temperature": 0.3, "dry_multiplier": 0.8, "dry_allowed_length": 4, "max_tokens": _LONGEST_REPLY}
+SAMPLING = {"temperature": 0.3, "dry_multiplier": 0.8, "dry_allowed_length": 4}
+# JSON repeats its keys, and must be let to.
+_SAMPLING_JSON = {"temperature": 0.3}
+_SMALLEST_THAT_DECIDES = 1e9
+"""In bytes of weights."""
+_BYTES_IN_A_TOKEN = 16
+"""At the very most. A prompt that is too long even so is not worth tokenising."""
 
 
 class LocalBackend(Backend):
+    patience = 600.0  # It is silent while it reads, and four long prompts may be ahead.
+
     def __init__(self, settings: AgentSettings, say: Callable[[Said], None]) -> None:
         super().__init__(settings, say)
-        self._starting: asyncio.Task[str] | None = None
+        self.faults = Faults("The local model")
         self._process: asyncio.Task[None] | None = None
-        self._server: ChatCompletions | None = None
+        self._server: LlamaClient | None = None
         self._choice: chat.Choice | None = None
-        self._replies: set[asyncio.Future[None]] = set()
         self._upgrading = False
 
-    async def prepare(self) -> str:
-        """Starts the server again if it has died, or failed to start."""
-        if not self._starting or (self._starting.done() and (not self._process or self._process.done())):
-            self._starting = asyncio.create_task(self._start())
-        return await asyncio.shield(self._starting)
-
-    async def reply(self, messages: Sequence[Message], write: Callable[[str], None]) -> Usage:
-        assert self._server
-        ended = asyncio.get_running_loop().create_future()
-        self._replies.add(ended)
+    async def count(self, request: Request) -> int:
         try:
-            if await self._count(messages) > llama_server.WINDOW - _LONGEST_REPLY:
-                raise TooLong
-            return await self._server.stream("local", messages, write, **_SAMPLING)
-        finally:
-            ended.set_result(None)
-            self._replies.remove(ended)
+            return len(await self._tokens(request))
+        except TooLong:
+            return self.abilities.window
+        except Problem:
+            return 0  # The server is gone. The reply meets that too, and starts it again.
+
+    async def warm(self, opening: Request) -> None:
+        assert self._server
+        await self._server.warm(await self._tokens(opening))
+
+    async def prefill(self, request: Request) -> None:
+        assert self._server
+        began, tokens = time.monotonic(), await self._tokens(request)
+        if (known := await self._server.read_ahead(request.session, tokens)) is not None:
+            self._say(Prefilled(request.session, len(tokens), known, round(time.monotonic() - began, 3)))
+
+    async def retire(self, session: str) -> None:
+        if self._server:
+            self._server.release(session)
 
     async def upgrade(self) -> None:
         """The stand-in goes on answering until the better model is here."""
@@ -61,24 +72,37 @@ class LocalBackend(Backend):
         self._upgrading = True
         try:
             await asyncio.to_thread(self._choice.better.install, self._report)
-            while self._replies:
-                await asyncio.wait(self._replies)
-            self._starting = asyncio.create_task(self._start())
+            while self._server and not self._server.idle.is_set():
+                await self._server.idle.wait()
+            self._starting = asyncio.create_task(self._restart())
             await self.prepare()
         except Problem as problem:
-            self._announce(self._choice, str(problem))
+            self._announce(str(problem))
         finally:
             self._upgrading = False
 
-    async def _start(self) -> str:
-        await self._stop()
-        choice = self._choice = await asyncio.to_thread(chat.choose, self._settings.model, self._report)
+    async def _reply(self, request: Request, reply: Reply) -> Ending:
+        assert self._server
+        sampling = SAMPLING if request.schema is None else _SAMPLING_JSON
+        tokens = await self._tokens(request)
+        return await self._server.reply(request, tokens, reply, max_tokens=self.abilities.longest_reply, **sampling)
+
+    async def _tokens(self, request: Request) -> list[int]:
+        assert self._server
+        room = self.abilities.window - self.abilities.longest_reply
+        if sum(len(message.content) for message in request.messages) > _BYTES_IN_A_TOKEN * room:
+            raise TooLong
+        if len(tokens := await self._server.tokens(request)) > room:
+            raise TooLong
+        return tokens
+
+    async def _start(self) -> None:
+        choice = self._choice = await asyncio.to_thread(chat.choose, self.settings.model, self._report)
         self._report(Progress(f"Loading {choice.name}"))
-        self._key = secrets.token_hex(24)
         listening: asyncio.Future[llama_server.Listening] = asyncio.get_running_loop().create_future()
         decoder = msgspec.json.Decoder(llama_server.Listening)
         child = Child(python_module(llama_server.__name__), decoder, listening.set_result)
-        load = llama_server.Load(str(choice.file), self._key)
+        load = llama_server.Load(str(choice.file), secrets.token_hex(24), self.abilities.window)
         self._process = asyncio.create_task(child.run(lambda: child.send(load)))
         outcomes: list[asyncio.Future[Any]] = [listening, self._process]
         await asyncio.wait(outcomes, return_when=asyncio.FIRST_COMPLETED)
@@ -87,29 +111,21 @@ class LocalBackend(Backend):
                 f"llama.cpp could not load {choice.file}. Check that it is a whole GGUF chat model "
                 "that fits in memory; yuu.log has the details."
             )
-        self._address = listening.result().address
-        self._server = ChatCompletions(f"{self._address}/v1", self._key, "The local model")
-        self._announce(choice)
-        return choice.label
-
-    async def _count(self, messages: Sequence[Message]) -> int:
-        """No fewer tokens than the prompt has. Only a long one is worth asking the server about."""
-        assert self._server
-        text, overhead = "\n".join(m.content for m in messages), _TEMPLATE_TOKENS * len(messages)
-        size = len(text.encode()) + overhead
-        if not llama_server.WINDOW - _LONGEST_REPLY < size < 16 * llama_server.WINDOW:
-            return size
-        with suppress(httpx2.HTTPError):
-            headers = {"Authorization": f"Bearer {self._key}"}
-            answer = await self._server.http.post(f"{self._address}/tokenize", json={"content": text}, headers=headers)
-            return len(answer.raise_for_status().json()["tokens"]) + overhead
-        return 0
-
-    def _announce(self, choice: chat.Choice, upgrade_error: str = "") -> None:
-        better = choice.better
-        self._say(
-            Ready(choice.label, better.name, better.source.size, upgrade_error) if better else Ready(choice.label)
+        self.name, self._server = choice.label, LlamaClient(listening.result().address, load.key, self.faults)
+        self.abilities = replace(
+            self.abilities,
+            decides=can_decide(choice.name) and choice.file.stat().st_size > _SMALLEST_THAT_DECIDES,
+            prefill_rate=await self._server.measure(),
+            calls_tools=await self._server.calls_tools(),
         )
+
+    def _alive(self) -> bool:
+        return bool(self._process and not self._process.done())
+
+    def _announce(self, upgrade_error: str = "") -> None:
+        better = self._choice.better if self._choice else None
+        instead_of = (better.name, better.source.size, upgrade_error) if better else ()
+        self._say(Ready(self.name, self.abilities, *instead_of))
 
     def _report(self, step: Progress) -> None:
         self._say(step)
@@ -120,9 +136,3 @@ class LocalBackend(Backend):
             await asyncio.wait([self._process])
         if self._server:
             await self._server.close()
-        self._process = self._server = None
-
-    async def _release(self) -> None:
-        if self._starting:
-            self._starting.cancel()
-        await self._stop()

@@ -1,0 +1,29 @@
+"""Each backend's libraries take a while to import, so only the chosen one's are."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from yuu_shell.problem import Problem
+from yuu_shell.settings import AgentSettings
+from yuu_shell.sidecar.backends.backend import Backend
+from yuu_shell.sidecar.messages import Listed, Said
+
+_BACKENDS = {"local": ("local", "LocalBackend"), "openai": ("compatible", "CompatibleBackend")}
+
+
+def backend_for(settings: AgentSettings, say: Callable[[Said], None]) -> Backend:
+    module, name = _BACKENDS[settings.backend]
+    kind: type[Backend] = getattr(import_module(f"{__package__}.{module}"), name)
+    return kind(settings, say)
+
+
+async def check(settings: AgentSettings) -> list[Listed]:
+    """That a hosted backend can be reached and takes the key, at no cost. Not every server lists its models."""
+    backend = backend_for(settings, lambda _: None)
+    try:
+        await backend.prepare()
+        return await backend.models()
+    except Exception as error:
+        raise Problem(backend.explain(error)) from None
+    finally:
+        await backend.close()
