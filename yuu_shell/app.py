@@ -68,7 +68,7 @@ class App:
         self._hearing = Hearing(
             settings.speech, home.dictation_port, microphone, notices, log, mode == "window", self._changed
         )
-        self._agents = Agents(settings.agent, notices, events, log, self._changed)
+        self._agents = Agents(settings.agent, notices, events, log, self._changed, home.dev)
         self._turns = Turns(scene, self._agents, self._changed)
         self._thoughts = Thoughts(scene, view, microphone, self._agents, self._turns, events)
 

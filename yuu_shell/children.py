@@ -38,6 +38,7 @@ class Child(Generic[Said]):
         self.command, self._decoder, self.hear = command, decoder, hear
         self._log, self._environment = log, environment
         self._process: asyncio.subprocess.Process | None = None
+        self.on_lost_line: Callable[[], None] = lambda: None
 
     @property
     def pid(self) -> int | None:
@@ -78,13 +79,16 @@ class Child(Generic[Said]):
         assert process.stdout
         try:
             started()
-            while line := await process.stdout.readline():
+            while not process.stdout.at_eof():
                 try:
-                    self.hear(self._decoder.decode(line))
+                    # A line that is too long is thrown away, and its rest is read as one more that is no use.
+                    if line := await process.stdout.readline():
+                        self.hear(self._decoder.decode(line))
+                except (ValueError, msgspec.DecodeError) as error:
+                    _log.error("A line from %s could not be used: %s", self.command[-1], error)
+                    self.on_lost_line()
                 except Exception:
                     _log.exception("A line from %s could not be used", self.command[-1])
-        except ValueError:
-            _log.error("%s wrote a line of more than %d bytes", self.command[-1], _MAX_LINE)
         finally:
             self._process = None
             process.stdin.close()

@@ -1,7 +1,6 @@
 """`config.toml`."""
 
 import locale
-import os
 import re
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,8 +16,17 @@ class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
+BackendName = Literal["local", "copilot", "openai", "anthropic"]
+_SERVICES = {
+    "local": "http://127.0.0.1",
+    "copilot": "https://api.githubcopilot.com",
+    "openai": "https://api.openai.com/v1",
+    "anthropic": "https://api.anthropic.com",
+}
+
+
 class AgentSettings(_Table, frozen=True):
-    backend: Literal["local", "openai"] = "local"
+    backend: BackendName = "local"
     model: str = ""
     base_url: str = ""
     api_key_env: str = ""
@@ -28,30 +36,43 @@ class AgentSettings(_Table, frozen=True):
     """The seconds of silence that end a reply. With 0, the backend's own."""
 
     def __post_init__(self) -> None:
-        if self.backend == "openai" and not self.model:
-            raise ValueError('the "openai" backend needs a `model`')
+        """Each message starts with the key that is at fault."""
         if self.backend == "local" and self.base_url:
-            raise ValueError('`base_url` needs `backend = "openai"`')
-        if self.base_url and not re.match(r"https?://[^/\s]", self.base_url):
-            raise ValueError("`base_url` must be an address such as http://127.0.0.1:11434/v1")
+            raise ValueError('`base_url` needs a backend other than "local", such as "openai"')
+        if not self.model and (self.backend in ("openai", "anthropic") or self.base_url):
+            raise ValueError(f'`backend` "{self.backend}" needs a `model`')
+        if self.base_url and not _is_address(self.base_url):
+            raise ValueError("`base_url` must be an address such as http://127.0.0.1:11434/v1, with no password in it")
         if not re.fullmatch(r"([A-Za-z_]\w*)?", self.api_key_env):
             raise ValueError("`api_key_env` takes the name of an environment variable, not the key")
+        if 0 < self.window < 1024:
+            raise ValueError("`window` is in tokens, and must be at least 1024")
 
     @property
     def endpoint(self) -> str:
-        return self.base_url or "https://api.openai.com/v1"
+        return self.base_url or _SERVICES[self.backend]
+
+    @property
+    def origin(self) -> str:
+        address = urlsplit(self.endpoint)
+        return f"{address.scheme}://{address.netloc.lower()}"
 
     @property
     def host(self) -> str:
-        return urlsplit(self.endpoint).netloc.rpartition("@")[2]
+        """What messages call the server."""
+        names = {} if self.base_url else {"local": "The local model", "copilot": "GitHub Copilot"}
+        return names.get(self.backend) or urlsplit(self.endpoint).netloc
 
-    def key(self) -> str:
-        """OpenAI's usual variable goes to OpenAI alone, unless it is named."""
-        name = self.api_key_env or ("" if self.base_url else "OPENAI_API_KEY")
-        key = os.environ.get(name, "").strip()
-        if name and not key:
-            raise Problem(f"The variable {name} holds no key. Set it, and start Yuu again.")
-        return key
+
+def _is_address(text: str) -> bool:
+    try:
+        address = urlsplit(text)
+        return (
+            bool(re.fullmatch(r"https?://\S+", text) and address.hostname and address.port != 0)
+            and "@" not in address.netloc
+        )
+    except ValueError:
+        return False
 
 
 def on_this_machine(address: str) -> bool:

@@ -1,15 +1,40 @@
 """The sidecar's sessions in the test's own process, with the test as the shell."""
 
 import asyncio
+import io
 from dataclasses import dataclass, field
 from itertools import count
 
+from PIL import Image
+
+from yuu_shell.folders import Home
 from yuu_shell.settings import AgentSettings
 from yuu_shell.sidecar.messages import Ask, Called, Configure, Done, Failed, Ready, Returned, Token
-from yuu_shell.sidecar.profiles import Exchange
+from yuu_shell.sidecar.profiles import Exchange, Picture
 from yuu_shell.sidecar.sessions import Sessions
 
 PROFILE = "canvas_orchestrator"
+KEY = "sk-secret"
+
+
+def settings_for(kind, model):
+    """A backend's name, or "responses" for the `openai` one with a model that answers only there."""
+    if kind == "local":
+        return {"model": "SmolLM2-360M"}
+    model.only_responses = kind == "responses"
+    address = model.url.removesuffix("/v1") if kind == "anthropic" else model.url
+    return {
+        "backend": kind.replace("responses", "openai"),
+        "model": "fake",
+        "base_url": address,
+        "api_key_env": "MY_KEY",
+    }
+
+
+def picture():
+    file = io.BytesIO()
+    Image.new("RGB", (8, 8), "red").save(file, "PNG")
+    return Picture("image/png", file.getvalue())
 
 
 @dataclass
@@ -32,12 +57,12 @@ class Sidecar:
     """Each tool that it is asked to run gives "result of NAME"."""
 
     def __init__(self, folder, **settings):
-        self.folder, self.settings, self.said = folder, settings, []
+        self.home, self.settings, self.said = Home(folder, folder), settings, []
         self._news, self._requests = asyncio.Event(), count()
 
     async def __aenter__(self):
         loop = asyncio.get_running_loop()
-        self._sessions = Sessions(lambda said: loop.call_soon_threadsafe(self._hear, said), self.folder)
+        self._sessions = Sessions(lambda said: loop.call_soon_threadsafe(self._hear, said), self.home)
         self.configure()
         return self
 

@@ -27,6 +27,8 @@ from yuu_shell.sidecar.messages import (
     Ready,
     Retire,
     Returned,
+    Roll,
+    Running,
     Said,
     Started,
     Token,
@@ -38,6 +40,7 @@ from yuu_shell.sidecar.messages import (
 from yuu_shell.sidecar.profiles import Exchange, Profile
 
 READY_SESSIONS = 4
+_GARBLED = "A part of this reply came garbled from the agents' process. Retry; yuu.log has the details."
 
 
 @dataclass
@@ -46,6 +49,7 @@ class _Request:
     hear: Callable[[Answer], None]
     asked: float = field(default_factory=time.monotonic)
     first_token: float | None = None
+    characters: int = 0
 
     def elapsed(self) -> float:
         return round(time.monotonic() - self.asked, 4)
@@ -53,10 +57,12 @@ class _Request:
 
 class Agents:
     def __init__(
-        self, settings: AgentSettings, notices: Notices, events: Events, log: IO[bytes], changed: Callable[[], None]
+        self, settings: AgentSettings, notices: Notices, events: Events, log: IO[bytes], changed: Callable[[], None], dev: bool = False
     ) -> None:
         self._notices, self._events, self._changed = notices, events, changed
-        self.child = Child[Said](python_module("yuu_shell.sidecar"), msgspec.json.Decoder(Said), self._hear, log)
+        command = python_module("yuu_shell.sidecar") + (["--dev"] if dev else [])
+        self.child = Child[Said](command, msgspec.json.Decoder(Said), self._hear, log)
+        self.child.on_lost_line = lambda: self.child.send(Roll(list(self._requests)))
         self.settings, self.abilities = settings, expected(settings)
         self.loading = True
         self._requests: dict[str, _Request] = {}
@@ -134,6 +140,9 @@ class Agents:
             self._notices.progress("model", said)
         elif isinstance(said, Started | Token | Called | Done | Failed):
             self._pass_on(said)
+        elif isinstance(said, Running):
+            for request in set(said.asked_about) - set(said.requests):
+                self._pass_on(Failed(request, _GARBLED))
         else:
             self._events.record(f"sidecar.{type(said).__name__.lower()}", **_details(said))
             if isinstance(said, Ready | Unready):
@@ -142,14 +151,17 @@ class Agents:
     def _pass_on(self, answer: Answer) -> None:
         if not (request := self._requests.get(answer.request)):
             return
+        if isinstance(answer, Done) and answer.characters not in (None, request.characters):
+            answer = Failed(answer.request, _GARBLED)
         if isinstance(answer, Done | Failed):
             del self._requests[answer.request]
             times = {"first_token_seconds": request.first_token, "total_seconds": request.elapsed()}
             self._record(type(answer).__name__.lower(), request, **_details(answer), **times)
         elif not isinstance(answer, Token):
             self._record(type(answer).__name__.lower(), request, **_details(answer))
-        elif request.first_token is None:
-            request.first_token = request.elapsed()
+        else:
+            request.first_token = request.first_token or request.elapsed()
+            request.characters += len(answer.text)
         request.hear(answer)
 
     def _loaded(self, said: Ready | Unready) -> None:

@@ -109,7 +109,7 @@ class Thoughts:
 
     def describe(self, route: Route, source: str = "") -> str:
         others = [e for e in self._view.visible() if e.id not in (route.conversation, source)]
-        budget = context.BUDGETS[self._agents.settings.backend]
+        budget = context.BUDGETS["local" if self._agents.abilities.local else "openai"]
         return context.describe(self._scene, others, self._scene.selection, budget)
 
     def _forget_choice_on_selecting(self, change: Change, _: list[Operation]) -> None:

@@ -1,3 +1,5 @@
+import sys
+
 import msgspec
 
 from yuu_shell.folders import Home
@@ -8,7 +10,7 @@ from yuu_shell.sidecar.messages import Told
 async def main(shell: Parent[Told]) -> None:
     from yuu_shell.sidecar.sessions import Sessions
 
-    sessions = Sessions(shell.say, Home.find().state / "sessions")
+    sessions = Sessions(shell.say, Home.find(dev="--dev" in sys.argv))
     while True:
         sessions.obey(await shell.next())
 

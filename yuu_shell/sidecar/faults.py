@@ -57,13 +57,10 @@ class Faults:
             f"{self.name} answered with {error}: {shorten(said, 300).rstrip('.')}. {remedy}", status, said, wait
         )
 
-    def unreachable(self) -> Problem:
-        return Fault(
-            f"{self.name} could not be reached. Check the connection and that it is running, and retry.", wait=0
-        )
-
-    def cut(self) -> Problem:
-        return Fault(f"{self.name} broke off in the middle of the reply. Retry.")
+    def lost(self, begun: bool) -> Problem:
+        if begun:
+            return Fault(f"{self.name} broke off in the middle of the reply. Retry.")
+        return Fault(f"{self.name} could not be reached. Check that it is running and you are online.", wait=0)
 
     def stalled(self, seconds: float) -> Problem:
         return Fault(f"{self.name} sent nothing for {seconds:g} s. Retry, or raise `timeout` in config.toml.")

@@ -44,6 +44,10 @@ class Markers:
         except OSError as error:
             _log.warning("A session's marker was not saved: %s", error)
 
+    def has(self, id: str) -> bool:
+        """By its `safe_id`."""
+        return (self.folder / f"{id}.json").exists()
+
     def forget(self, session: str) -> None:
         with suppress(OSError):
             self._path(session).unlink()

@@ -31,6 +31,8 @@ class _Message(msgspec.Struct, frozen=True, tag=str.lower):
 
 class Configure(_Message, frozen=True):
     agent: AgentSettings
+    wait: bool = False
+    """Download and start nothing until the first ask."""
 
 
 class Ask(_Message, frozen=True):
@@ -78,7 +80,13 @@ class Upgrade(_Message, frozen=True):
     """Try again to download the better local model."""
 
 
-Told = Configure | Ask | Returned | Cancel | Prefill | Warm | Retire | Upgrade
+class Roll(_Message, frozen=True):
+    """A line was lost, which may have been the end of one of these requests. `Running` answers."""
+
+    requests: list[str]
+
+
+Told = Configure | Ask | Returned | Cancel | Prefill | Warm | Retire | Upgrade | Roll
 
 
 class Ready(_Message, frozen=True):
@@ -118,6 +126,8 @@ class Done(_Message, frozen=True):
     prompt_tokens: int = 0
     cached_tokens: int = 0
     reply_tokens: int = 0
+    characters: int | None = None
+    """In all its tokens, so that the shell can tell if one was lost."""
 
 
 class Failed(_Message, frozen=True):
@@ -147,5 +157,10 @@ class Prefilled(_Message, frozen=True):
     seconds: float
 
 
+class Running(_Message, frozen=True):
+    asked_about: list[str]
+    requests: list[str]
+
+
 Answer = Started | Token | Called | Done | Failed
-Said = Progress | Ready | Unready | Answer | Retrying | Compacted | Prefilled
+Said = Progress | Ready | Unready | Answer | Retrying | Compacted | Prefilled | Running

@@ -13,6 +13,15 @@ from yuu_shell.sidecar.messages import Tool
 
 MAX_STEPS = 32
 Ending = Literal["whole", "length", "refused", "cut"]
+ENDINGS: dict[str | None, Ending] = {
+    None: "cut",
+    "length": "length",
+    "max_tokens": "length",
+    "model_context_window_exceeded": "length",
+    "content_filter": "refused",
+    "refusal": "refused",
+}
+"""By the reason that OpenAI's or Anthropic's API gives. With any other, the reply is whole."""
 RunTool = Callable[[str, dict[str, Any]], Awaitable[str]]
 
 
@@ -98,6 +107,6 @@ class Reply:
         if not self.begun:
             raise faults.empty()
         if ending == "cut":
-            raise faults.cut()
+            raise faults.lost(begun=True)
         if ending == "length":
             self.write(" […]")

@@ -5,12 +5,12 @@ import logging
 import secrets
 from collections.abc import Callable, Coroutine
 from functools import partial
-from pathlib import Path
 from typing import Any, get_args
 from weakref import WeakValueDictionary
 
 from msgspec.structs import asdict
 
+from yuu_shell.folders import Home
 from yuu_shell.problem import Problem
 from yuu_shell.sidecar import attempts
 from yuu_shell.sidecar.backends.backend import Backend, Request
@@ -28,6 +28,8 @@ from yuu_shell.sidecar.messages import (
     Retire,
     Retrying,
     Returned,
+    Roll,
+    Running,
     Said,
     Started,
     Token,
@@ -43,8 +45,8 @@ _log = logging.getLogger(__name__)
 
 
 class Sessions:
-    def __init__(self, say: Callable[[Said], None], folder: Path) -> None:
-        self._say, self._markers = say, Markers(folder)
+    def __init__(self, say: Callable[[Said], None], home: Home) -> None:
+        self._say, self._home, self._markers = say, home, Markers(home.sessions)
         self._markers.sweep()
         self._backend: Backend | None = None
         self._requests: dict[str, asyncio.Task[None]] = {}
@@ -61,8 +63,9 @@ class Sessions:
             case Configure(settings):
                 if backend:
                     self._chore(backend.close(after=list(self._requests.values())))
-                self._backend = backend_for(settings, self._say)
-                self._chore(self._prepare(self._backend))
+                self._backend = backend_for(settings, self._home, self._say)
+                if not message.wait:
+                    self._chore(self._prepare(self._backend))
             case Ask(request) if backend:
                 if self._prefilling and self._prefilling.get_name() == message.session:
                     self._prefilling.cancel()
@@ -83,6 +86,8 @@ class Sessions:
                 self._chore(self._retire(backend, session))
             case Upgrade() if backend:
                 self._chore(backend.upgrade())
+            case Roll():
+                self._say(Running(message.requests, [id for id, task in self._requests.items() if not task.done()]))
 
     async def close(self) -> None:
         tasks = [*self._requests.values(), *self._chores]
@@ -91,12 +96,15 @@ class Sessions:
         if self._backend:
             await self._backend.close(after=tasks)
 
-    async def _prepare(self, backend: Backend) -> None:
+    async def _prepare(self, backend: Backend, for_an_ask: bool = False) -> None:
         try:
             await backend.prepare()
         except Exception as error:
+            problem = Problem(backend.explain(error))
             if backend is self._backend:
-                self._say(Unready(backend.explain(error)))
+                self._say(Unready(str(problem)))
+            if for_an_ask:
+                raise problem from None
 
     async def _answer(self, backend: Backend, ask: Ask) -> None:
         def retrying(cause: str, wait: float) -> None:
@@ -107,10 +115,10 @@ class Sessions:
             self._opening = ask.profile
         try:
             async with self._lock(ask.session):
-                await backend.prepare()
+                await self._prepare(backend, for_an_ask=True)
                 self._say(Started(ask.request, backend.name))
                 await attempts.answer(backend, History(ask, backend, self._markers, self._say), reply, retrying)
-            self._say(Done(ask.request, **asdict(reply.usage)))
+            self._say(Done(ask.request, **asdict(reply.usage), characters=len(reply.text)))
         except Exception as error:
             self._say(Failed(ask.request, backend.explain(error), **asdict(reply.usage)))
 

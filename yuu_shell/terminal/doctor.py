@@ -128,10 +128,10 @@ def _speech(home: folders.Home) -> str:
 
 def _agent(home: folders.Home) -> str:
     settings = read_settings(home.config).agent
-    if settings.backend == "openai":
+    if settings.backend != "local":
         from yuu_shell.sidecar.backends.choice import check
 
-        asyncio.run(check(settings))
+        asyncio.run(check(settings, home))
         return f"{settings.model} at {settings.endpoint}"
     if not (choice := chat.already_here(settings.model)):
         raise Lack(f"{chat.candidates(settings.model)[0].name} is not here yet. `yuu` and `yuu ask` download it.")

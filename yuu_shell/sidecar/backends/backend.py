@@ -11,10 +11,13 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from yuu_shell.credentials import Credential
+from yuu_shell.folders import Home
 from yuu_shell.problem import Problem
 from yuu_shell.settings import AgentSettings
 from yuu_shell.sidecar.abilities import expected
 from yuu_shell.sidecar.faults import Faults
+from yuu_shell.sidecar.markers import Markers
 from yuu_shell.sidecar.messages import Listed, Ready, Said, Schema, Tool
 from yuu_shell.sidecar.profiles import Message, Picture
 from yuu_shell.sidecar.reply import Ending, Reply
@@ -30,6 +33,14 @@ class Request(msgspec.Struct, frozen=True):
     """The whole prompt, which ends with the message to answer."""
     schema: Schema | None = None
     tools: Sequence[Tool] = ()
+
+    @property
+    def instructions(self) -> str:
+        return "\n\n".join(message.content for message in self.messages if message.role == "system")
+
+    @property
+    def turns(self) -> list[Message]:
+        return [message for message in self.messages if message.role != "system"]
 
     def uses(self, feature: Feature) -> bool:
         return self != self.without(feature)
@@ -47,26 +58,31 @@ class Backend(ABC):
     patience = 120.0
     """How many seconds of silence end a reply, unless the settings say."""
 
-    def __init__(self, settings: AgentSettings, say: Callable[[Said], None]) -> None:
+    def __init__(self, settings: AgentSettings, home: Home, say: Callable[[Said], None]) -> None:
         self.settings, self._say = settings, say
+        self._credential, self._markers = Credential(home, settings), Markers(home.sessions)
+        self.trial_key = ""
+        """One that is being tested, in place of the saved one."""
         self.name = settings.model
         """As a card shows it."""
         self.abilities = expected(settings)
         self.faults = Faults(settings.host)
-        self._takes_schemas = True
+        self._takes_schemas, self._closed = True, False
         self._starting: asyncio.Task[None] | None = None
 
     async def prepare(self) -> None:
         """Starts, and says `Ready`, unless it is running. So one that died or failed to start is tried again."""
-        if not self._starting or (self._starting.done() and not self._works()):
+        if not self._starting or (self._starting.done() and not (self._started() and self._alive())):
             self._starting = asyncio.create_task(self._restart())
         await asyncio.shield(self._starting)
 
     async def running(self) -> bool:
-        """Waits for a start that is under way, and begins none."""
+        """Waits for a start that is under way, and revives one that died. It never makes the first start."""
         if self._starting:
             await asyncio.wait([self._starting])
-        return self._works()
+        if self._started() and not self._alive():
+            await self.prepare()
+        return self._started()
 
     async def reply(self, request: Request, reply: Reply) -> None:
         """Raises `TooLong`, before it writes anything, if the request does not fit the model's window."""
@@ -113,7 +129,7 @@ class Backend(ABC):
 
     async def close(self, after: Collection[asyncio.Task[None]] = ()) -> None:
         """The requests under way end first; nothing else is heard from it."""
-        self._say = lambda _: None
+        self._say, self._closed = lambda _: None, True
         try:
             if after:
                 await asyncio.wait(after)
@@ -132,6 +148,11 @@ class Backend(ABC):
     @abstractmethod
     async def _reply(self, request: Request, reply: Reply) -> Ending: ...
 
+    async def _key(self) -> str:
+        key = self.trial_key or await asyncio.to_thread(self._credential.find)
+        self.faults = Faults(self.faults.name, key)
+        return key
+
     def _alive(self) -> bool:
         return True
 
@@ -143,9 +164,9 @@ class Backend(ABC):
         await self._start()
         self._announce()
 
-    def _works(self) -> bool:
+    def _started(self) -> bool:
         start = self._starting
-        return bool(start and start.done() and not start.cancelled() and not start.exception() and self._alive())
+        return bool(start and start.done() and not start.cancelled() and not start.exception())
 
 
 def encoded(picture: Picture) -> str:

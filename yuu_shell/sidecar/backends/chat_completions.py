@@ -8,9 +8,7 @@ from msgspec.structs import asdict
 
 from yuu_shell.sidecar.backends.backend import Request, data_url
 from yuu_shell.sidecar.profiles import Message
-from yuu_shell.sidecar.reply import Ending, Reply
-
-ENDINGS: dict[str | None, Ending] = {None: "cut", "length": "length", "content_filter": "refused"}
+from yuu_shell.sidecar.reply import ENDINGS, Ending, Reply
 
 
 def body(request: Request) -> dict[str, Any]:

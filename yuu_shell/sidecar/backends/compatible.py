@@ -8,11 +8,12 @@ import openai
 from yuu_shell.sidecar.backends import chat_completions, responses
 from yuu_shell.sidecar.backends.backend import Backend, Request
 from yuu_shell.sidecar.backends.openai_client import connect, explained
-from yuu_shell.sidecar.faults import Fault, Faults
+from yuu_shell.sidecar.faults import Fault
 from yuu_shell.sidecar.messages import Listed
 from yuu_shell.sidecar.reply import Ending, Reply
 
-_WRONG_API = re.compile(r"/responses|responses api|chat/completions|not a chat model", re.IGNORECASE)
+_USE_RESPONSES = re.compile(r"v1/responses|responses api|accessible via the /chat/completions", re.IGNORECASE)
+_UNKNOWN_MODEL = re.compile(r"no such model|model.*(not found|not exist)", re.IGNORECASE)
 _NO_SUCH_PATH = (404, 405)
 
 
@@ -28,8 +29,7 @@ class CompatibleBackend(Backend):
         return []
 
     async def _start(self) -> None:
-        key = self.settings.key()
-        self.faults, self._client = Faults(self.settings.host, key), connect(self.settings.endpoint, key)
+        self._client = connect(self.settings.endpoint, await self._key())
 
     async def _reply(self, request: Request, reply: Reply) -> Ending:
         assert self._client
@@ -39,13 +39,14 @@ class CompatibleBackend(Backend):
             with explained(self.faults, reply):
                 return await chat_completions.converse(self._client, self.name, request, reply)
         except Fault as fault:
-            elsewhere = fault.status == 400 and _WRONG_API.search(fault.said)
-            if reply.begun or not (elsewhere or (fault.status in _NO_SUCH_PATH and not _about_the_model(fault))):
+            told = fault.status in (400, *_NO_SUCH_PATH) and bool(_USE_RESPONSES.search(fault.said))
+            if reply.begun or not (told or (fault.status in _NO_SUCH_PATH and not _UNKNOWN_MODEL.search(fault.said))):
                 raise
+            self._needs_responses = told
             try:
                 ending = await self._respond(request, reply)
             except Fault as second:
-                raise (fault if second.status in _NO_SUCH_PATH else second) from None
+                raise (fault if second.status in _NO_SUCH_PATH and not told else second) from None
         self._needs_responses = True
         return ending
 
@@ -57,10 +58,6 @@ class CompatibleBackend(Backend):
     async def _stop(self) -> None:
         if self._client:
             await self._client.close()
-
-
-def _about_the_model(fault: Fault) -> bool:
-    return "model" in fault.said.lower() and not _WRONG_API.search(fault.said)
 
 
 def _window(model: dict[str, object]) -> int:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from yuu_shell.children import Child, python_module
+from yuu_shell.folders import Home
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes import chat
 from yuu_shell.runtimes.downloads import Progress
@@ -18,7 +19,7 @@ from yuu_shell.sidecar.abilities import can_decide
 from yuu_shell.sidecar.backends import llama_server
 from yuu_shell.sidecar.backends.backend import Backend, Request
 from yuu_shell.sidecar.backends.llama_client import LlamaClient
-from yuu_shell.sidecar.faults import Faults, TooLong
+from yuu_shell.sidecar.faults import TooLong
 from yuu_shell.sidecar.messages import Prefilled, Ready, Said
 from yuu_shell.sidecar.reply import Ending, Reply
 
@@ -35,9 +36,8 @@ _BYTES_IN_A_TOKEN = 16
 class LocalBackend(Backend):
     patience = 600.0  # It is silent while it reads, and four long prompts may be ahead.
 
-    def __init__(self, settings: AgentSettings, say: Callable[[Said], None]) -> None:
-        super().__init__(settings, say)
-        self.faults = Faults("The local model")
+    def __init__(self, settings: AgentSettings, home: Home, say: Callable[[Said], None]) -> None:
+        super().__init__(settings, home, say)
         self._process: asyncio.Task[None] | None = None
         self._server: LlamaClient | None = None
         self._choice: chat.Choice | None = None
@@ -128,6 +128,9 @@ class LocalBackend(Backend):
         self._say(Ready(self.name, self.abilities, *instead_of))
 
     def _report(self, step: Progress) -> None:
+        """A download's thread cannot be cancelled, so this ends one that nobody wants now. It can resume."""
+        if self._closed:
+            raise Problem("The settings changed before the model was ready. Retry.")
         self._say(step)
 
     async def _stop(self) -> None:

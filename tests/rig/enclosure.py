@@ -1,0 +1,18 @@
+"""Copilot's runtime is run only where loopback is the one network."""
+
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+ENCLOSED = [name for _, name in socket.if_nameindex()] == ["lo"]
+
+
+def copilot_runtime():
+    return str(next(Path(__file__).parent.glob("copilot/node_modules/@github/copilot-*/copilot")))
+
+
+def pytest_enclosed(*arguments):
+    command = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    pytest = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    return subprocess.run([*command, *pytest, *arguments], capture_output=True, text=True)

@@ -1,0 +1,96 @@
+"""What every backend does."""
+
+import base64
+import json
+
+from tests.rig.dialects import CACHED_TOKENS, PROMPT_TOKENS, REPLY_TOKENS, Call
+from tests.rig.sidecar import picture
+from yuu_shell.sidecar.messages import Cancel, Done, Failed, Token, Tool
+from yuu_shell.sidecar.profiles import Exchange
+
+CAPITAL = "What is the capital of France?"
+CLOCK = Tool("clock", "The time in a city.", {"type": "object", "properties": {"city": {"type": "string"}}})
+BELL = Tool("bell", "Rings.", {"type": "object", "properties": {}})
+
+
+def offered(request):
+    return [tool.get("function", tool)["name"] for tool in request.get("tools", [])]
+
+
+async def test_a_reply_streams_and_its_tokens_are_counted(backend, model):
+    model.scripts.append(["It is", " Paris."])
+    first = await backend.ask(CAPITAL)
+    second = (await backend.ask(Exchange(CAPITAL, reply=first.text), "And of Spain?")).outcome
+
+    assert "Paris" in first.text
+    assert len(first.tokens) > 1
+    if (await backend.abilities()).local:
+        assert second.prompt_tokens > second.cached_tokens >= first.outcome.prompt_tokens > 0 < second.reply_tokens
+    else:
+        counts = second.prompt_tokens, second.cached_tokens, second.reply_tokens
+        assert counts == (PROMPT_TOKENS, CACHED_TOKENS, REPLY_TOKENS)
+
+
+async def test_a_schema_shapes_the_reply(backend, model):
+    model.scripts.append(['{"capital_city":', ' "Paris"}'])
+    city = {"capital_city": {"enum": ["Paris"]}}
+    schema = {"type": "object", "properties": city, "required": ["capital_city"], "additionalProperties": False}
+
+    assert json.loads((await backend.ask(CAPITAL, schema=schema)).text) == {"capital_city": "Paris"}
+    assert (await backend.abilities()).local or "capital_city" in str(model.next_request())
+
+
+async def test_each_turn_has_its_own_tools_and_a_model_without_any_still_answers(backend, model):
+    model.scripts += [["Looking.", Call("clock", {"city": "Paris"})], ["Noon in Paris."]]
+    first = await backend.ask(CAPITAL, tools=(CLOCK,))
+    if not (await backend.abilities()).calls_tools:
+        assert "Paris" in first.text
+        return
+    log = [Exchange(CAPITAL, reply=first.text), Exchange("Ring", reply="Rung.")]
+    model.scripts += [[Call("clock", {}, "call_2")], [Call("bell", {}, "call_3")], ["Rung."]]
+    second = await backend.ask(log[0], "Ring", tools=(BELL,))
+    await backend.ask(*log, "Thanks")
+
+    requests = [model.next_request() for _ in range(6)]
+    assert [offered(request) for request in requests] == [["clock"]] * 2 + [["bell"]] * 3 + [[]]
+    assert [(c.name, c.arguments) for c in first.calls + second.calls] == [("clock", {"city": "Paris"}), ("bell", {})]
+    assert "result of clock" in str(requests[1])
+    assert first.text == "Looking.\n\nNoon in Paris."
+    assert first.outcome.reply_tokens == 2 * REPLY_TOKENS
+
+
+async def test_a_picture_goes_as_a_picture_or_is_left_out(backend, model):
+    model.scripts.append(["Paris"])
+
+    assert "Paris" in (await backend.ask(Exchange(CAPITAL, pictures=(picture(),)))).text
+    if (abilities := await backend.abilities()).sees:
+        assert base64.b64encode(picture().data).decode() in str(model.next_request())
+    assert abilities.sees != abilities.local
+
+
+async def test_a_cancelled_turn_falls_silent_and_frees_its_session(backend, model):
+    model.scripts += [["Once", model.gate(), " more"], ["Paris"]]
+    request = backend.begin("Write a long story about a lighthouse.")
+    await backend.hears(Token)
+    backend.tell(Cancel(request))
+
+    assert "Paris" in (await backend.ask(CAPITAL)).text
+    assert not backend.heard(Done | Failed, request=request)
+    if not (await backend.abilities()).local:
+        assert ["lighthouse" in str(model.next_request()) for _ in range(2)] == [True, False]
+
+
+async def test_a_conversation_carries_on_after_a_restart(backend, model):
+    model.scripts.append(["Noted."])
+    told = "My cat is called Biscuit. Say OK."
+    first = await backend.ask(told)
+    await backend.restart()
+    second = await backend.ask(Exchange(told, reply=first.text), "What is my cat called? Only the name.")
+
+    if (await backend.abilities()).local:
+        assert "Biscuit" in second.text
+    else:
+        request = [model.next_request() for _ in range(2)][1]
+        turns = [m for m in request.get("messages") or request["input"] if m["role"] != "system"]
+        assert [turn["role"] for turn in turns] == ["user", "assistant", "user"]
+        assert "Biscuit" in str(turns[0])
