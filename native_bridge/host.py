@@ -79,6 +79,8 @@ class Host:
 def main() -> None:
     os.dup2(2, 1)
     sys.excepthook = fail
+    # Chromium makes folders in the one that it runs in. None can be made here.
+    os.chdir("/proc")
     scale = x11.display_scale()
     host, running = Host(scale), threading.Event()
 

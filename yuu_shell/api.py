@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from yuu_shell.background import Signal
 from yuu_shell.commands.table import Commands
 from yuu_shell.notices import Notices
 from yuu_shell.orchestrator.events import Event, Events
@@ -66,6 +67,7 @@ class Api:
     notices: Notices
     status: Callable[[], Line]
     raise_window: Callable[[], None]
+    changed: Signal
     stays: bool
     """False in a Yuu that runs only for the length of one request."""
 
@@ -106,39 +108,55 @@ class Api:
     async def _ask(self, ask: Ask) -> AsyncIterator[Line]:
         if not ask.text.strip():
             raise Misuse("The thought is empty, so nothing was sent.")
-        route = self.thoughts.route(ask.to)
-        result: Line = {
-            "presentation": "conversation",
-            "route": "append" if route.conversation else "create",
-            "conversation": route.conversation,
-            "reason": route.reason,
-            "reply": "",
-            "entities": [],
-        }
+        thoughts = self.thoughts
+        thoughts.route("", ask.to)
+        if not ask.to:
+            await thoughts.router.prepare()
+        # What the local model can do is known only once it is loaded.
+        while not ask.dry_run and thoughts.agents.abilities.local and thoughts.agents.loading:
+            yield {"notice": self.notices.current.get("model")}
+            await self.changed.wait()
+        route = thoughts.route(ask.text, ask.to)
         if ask.dry_run:
-            yield {"result": result}
+            offers = {"offers": route.offers, "model_decides": route.by == "model"}
+            yield {"result": _result(route.action, route.conversation, not route.conversation, route.reason) | offers}
             return
-        sent, changed = self.thoughts.send(ask.text, route), asyncio.Event()
-        written, told = 0, None
-
-        def wake(*_: object) -> None:
-            changed.set()
-
-        with _listening(self.scene.listeners, wake), _listening(self.notices.listeners, wake):
-            while turn := self.scene.turns_of(sent.conversation).get(sent.id):
-                changed.clear()
-                if turn.unfinished and (notice := self.notices.current.get("model")) != told:
-                    told = notice
-                    yield {"notice": msgspec.to_builtins(notice)}
-                if turn.reply[written:]:
-                    yield {"text": turn.reply[written:]}
-                    written = len(turn.reply)
-                if not turn.unfinished:
+        request, written = thoughts.send(ask.text, route), ""
+        try:
+            while True:
+                request.changed.clear()
+                if (reply := request.turn.reply) != written and reply.startswith(written):
+                    yield {"text": reply[len(written) :]}
+                    written = reply
+                elif request.ended:
                     break
-                await changed.wait()
-        if not turn or turn.state != "done":
-            raise Problem(turn.error if turn and turn.error else "The reply was stopped.")
-        yield {"result": result | {"conversation": turn.conversation, "reply": turn.reply, "model": turn.model}}
+                else:
+                    await request.changed.wait()
+        finally:
+            if not request.ended and self.stays:
+                thoughts.turns.stop(request.turn.id)
+        if request.turn.state != "done":
+            raise Problem(request.turn.error or "The reply was stopped.")
+        result = _result(
+            request.homeless,
+            None if request.homeless else request.card,
+            request.homeless or request.created,
+            request.route.reason,
+        )
+        yield {
+            "result": result | {"reply": request.turn.reply, "entities": request.entities, "model": request.turn.model}
+        }
+
+
+def _result(action: bool, conversation: str | None, creates: bool, reason: str) -> Line:
+    return {
+        "presentation": "action" if action else "conversation",
+        "route": "create" if creates else "append",
+        "conversation": conversation,
+        "reason": reason,
+        "reply": "",
+        "entities": [],
+    }
 
 
 @contextmanager

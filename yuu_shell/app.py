@@ -8,40 +8,45 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import IO, TYPE_CHECKING, Any, Literal
 
 from yuu_shell.api import Api
+from yuu_shell.background import Signal
 from yuu_shell.commands.camera import add_camera_commands
 from yuu_shell.commands.developer import add_developer_commands
 from yuu_shell.commands.entities import add_entity_commands
 from yuu_shell.commands.files import add_file_commands
+from yuu_shell.commands.inspecting import add_inspecting_commands
 from yuu_shell.commands.keeping import add_parking_commands, add_snapshot_commands
 from yuu_shell.commands.layout import add_layout_commands
 from yuu_shell.commands.links import add_link_commands
 from yuu_shell.commands.page import add_page_commands
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
-from yuu_shell.commands.talk import add_talk_commands
+from yuu_shell.commands.talk import add_talk_commands, add_turn_commands
 from yuu_shell.commands.upkeep import add_upkeep_commands
 from yuu_shell.dictation.messages import Status
 from yuu_shell.folders import Home
 from yuu_shell.notices import Notices
 from yuu_shell.orchestrator.agents import Agents
+from yuu_shell.orchestrator.assembly import orchestrate
 from yuu_shell.orchestrator.events import Events
 from yuu_shell.orchestrator.hearing import Hearing
 from yuu_shell.orchestrator.microphone import Microphone
-from yuu_shell.orchestrator.thoughts import Thoughts
-from yuu_shell.orchestrator.turns import Turns
+from yuu_shell.orchestrator.reading_ahead import read_ahead
+from yuu_shell.orchestrator.relevance import Relevance
+from yuu_shell.orchestrator.revising import Revising
 from yuu_shell.problem import Problem
 from yuu_shell.reloading import follow_source
 from yuu_shell.scene.parking import LOT
-from yuu_shell.scene.text import headline
 from yuu_shell.scene.undo import Undo
 from yuu_shell.scene.view import View
 from yuu_shell.settings import read_settings
 from yuu_shell.store.catalog import Catalog
+from yuu_shell.store.memory import Memory
 from yuu_shell.store.workspace import Workspace
 from yuu_shell.user_files import saves
+from yuu_shell.window import views
 from yuu_shell.window.desktop import Desktop
 from yuu_shell.window.host import Execute, Host, Raise
-from yuu_shell.window.messages import Cue, Destination, Live
+from yuu_shell.window.messages import Cue, Live
 from yuu_shell.window.page import Canvas
 from yuu_shell.window.pages import Pages
 
@@ -59,6 +64,7 @@ class App:
         settings = read_settings(home.config)
         self.ending, self._drawn = asyncio.Event(), asyncio.Event()
         self.notices, self.events = notices, events = Notices(), Events()
+        self._signal, self._prompt_stale = Signal(), asyncio.Event()
         self.pages = Pages()
         self._catalog = catalog = Catalog(home.catalog)
         notices.error("catalog", catalog.warning)
@@ -73,29 +79,37 @@ class App:
             settings.speech, home.dictation_port, microphone, notices, log, mode == "window", self._changed
         )
         self._agents = Agents(settings.agent, notices, events, log, self._changed, home.dev)
-        self._turns = Turns(scene, self._agents, self._changed)
-        self._thoughts = Thoughts(scene, view, microphone, self._agents, self._turns, events)
+        undo = Undo(scene, time.monotonic)
+        self._memory = Memory(home.memory, scene, notices)
+        self._relevance = Relevance(notices, self._changed)
+        self._thoughts = thoughts = orchestrate(
+            scene, view, microphone, self._agents, self._relevance, catalog, notices, events, self._changed
+        )
 
         self.commands = commands = Commands()
         self._shortcuts = Shortcuts(commands, home.shortcuts, notices)
         stays = mode in ("window", "headless")
-        self.api = Api(scene, commands, self._thoughts, events, notices, self.status, self._raise, stays)
+        self.api = Api(scene, commands, self._thoughts, events, notices, self.status, self._raise, self._signal, stays)
         self._canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew)
 
-        add_talk_commands(commands, scene, view, microphone, self._thoughts, self._turns)
+        add_talk_commands(commands, microphone, thoughts, self._memory)
+        add_turn_commands(commands, Revising(scene, view, self._agents, thoughts.turns), events)
+        add_inspecting_commands(commands, thoughts, events, home.event_logs)
         add_page_commands(commands, lambda name: self.pages.cue(Cue(name)))
-        add_entity_commands(commands, scene, view, Undo(scene, time.monotonic), notices)
+        add_entity_commands(commands, scene, view, undo, notices)
         add_link_commands(commands, scene)
         add_camera_commands(commands, scene, view)
         add_file_commands(commands, scene, view, catalog, home.replaced, notices)
         add_parking_commands(commands, scene, view, notices)
         add_snapshot_commands(commands, scene, view, catalog, notices)
         add_layout_commands(commands, scene, view)
-        add_upkeep_commands(commands, self._agents, self._hearing, notices, self.ending.set)
+        add_upkeep_commands(commands, self._agents, self._hearing, self._relevance, notices, self.ending.set)
         if home.dev:
             add_developer_commands(commands, scene)
 
         self.desktop.on_dropped = lambda path: self.pages.cue(Cue("canvas.dropped", path))
+        scene.listeners.append(lambda *_: self._prompt_stale.set())
+        self._memory.reload()
         notices.on_flash = self.pages.cue
         notices.listeners.append(lambda _: self._changed())
         self.desktop.on_heard, self.desktop.on_closed = microphone.hear, self.ending.set
@@ -135,7 +149,7 @@ class App:
             "ready": self._ready(),
             "dictation": self._microphone.state,
             "call": None,
-            "active_requests": len(self._turns.active),
+            "active_requests": len(self._thoughts.turns.active),
             "window": self._mode == "window",
             "canvas_url": self.pages.url,
             "dictation_url": self._hearing.url,
@@ -157,6 +171,7 @@ class App:
             work.append(self.desktop.run())
         if self.api.stays:
             work += [self._behind_the_canvas(self._hearing.run), self._behind_the_canvas(self._follow_files)]
+            work.append(self._behind_the_canvas(self._look_ahead))
         if self.api.stays and self._home.dev:
             work.append(self._behind_the_canvas(self._follow_source))
         if self._mode != "scene only":
@@ -170,8 +185,16 @@ class App:
                 await asyncio.wait_for(self._drawn.wait(), _HEAD_START)
         await work()
 
+    async def _look_ahead(self) -> None:
+        self._relevance.load()
+        await read_ahead(self._prompt_stale, self._thoughts, self._microphone, self._agents, self._catalog)
+
     async def _follow_files(self) -> None:
-        readers = {self._home.config: self._read_settings, self._home.shortcuts: self._shortcuts.reload}
+        readers = {
+            self._home.config: self._read_settings,
+            self._home.shortcuts: self._shortcuts.reload,
+            self._home.memory: self._memory.reload,
+        }
         names = {path.name: read for path, read in readers.items()}
         async for saved in saves({path.parent for path in readers}, lambda path: path.name in names, self.ending):
             for path in saved:
@@ -208,19 +231,20 @@ class App:
     def _ready(self) -> bool:
         drawn = any(page.drawn for page in self.pages.open)
         shown = self._mode != "window" or (drawn and self._microphone.page.state != "starting")
-        return shown and not self._agents.loading and not self._hearing.loading
+        return shown and not self._agents.loading and not self._hearing.loading and not self._relevance.loading
 
     def _live(self) -> Live:
-        microphone, route = self._microphone, self._thoughts.route()
+        microphone = self._microphone
         return Live(
             self._ready(),
             microphone.state,
             microphone.remark,
             microphone.partial,
             microphone.level,
-            Destination(route.conversation, route.reason, len(self._thoughts.candidates())),
-            [headline(turn.thought) for turn in self._turns.active.values()],
+            views.destination(self._thoughts),
+            views.indicators(self._thoughts),
             list(self.notices.current.values()),
+            bool(self._thoughts.draft()),
             self._scene.camera.box.overlaps(LOT) and bool(self._scene.parked),
             self._home.dev,
         )
@@ -230,6 +254,8 @@ class App:
 
     def _changed(self) -> None:
         self.pages.refresh()
+        self._signal.send()
+        self._prompt_stale.set()
 
     def _drew(self) -> None:
         self._drawn.set()

@@ -22,3 +22,11 @@ async def in_background(work: Callable[[], Result]) -> Result:
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(outcome)
+
+
+class Signal(asyncio.Event):
+    """Wakes whoever is waiting at that moment."""
+
+    def send(self) -> None:
+        self.set()
+        self.clear()

@@ -24,6 +24,8 @@ class Home:
         own = "dev-" if dev else ""
         self.config = settings / f"{own}config.toml"
         self.shortcuts = settings / f"{own}shortcuts.toml"
+        self.memory = state / f"{own}agent-memory.txt"
+        self.event_logs = state / f"{own}events"
         self.workspace = state / f"{own}workspace.zmap"
         self.catalog = state / ("canvas-dev.db" if dev else "canvas.db")
         self.replaced = state / f"{own}replaced"

@@ -7,7 +7,21 @@ import msgspec
 
 from yuu_shell.runtimes.downloads import Progress
 
-Topic = Literal["window", "speech", "model", "offer", "settings", "shortcuts", "saving", "workspace", "catalog", "done"]
+Topic = Literal[
+    "window",
+    "speech",
+    "model",
+    "offer",
+    "settings",
+    "shortcuts",
+    "saving",
+    "workspace",
+    "catalog",
+    "memory",
+    "routing",
+    "answer",
+    "done",
+]
 
 
 class Notice(msgspec.Struct, frozen=True):

@@ -81,7 +81,9 @@ def run(options):
                     rows.append(yuu("Yuu, Chromium", page.evaluate))
                 for peer in PEERS:
                     with new_page(f"{address}/{peer}.html") as page:
-                        page.evaluate("(cards) => load(cards)", msgspec.to_builtins(contents.entities))
+                        page.evaluate(
+                            "(cards) => load(JSON.parse(cards))", msgspec.json.encode(contents.entities).decode()
+                        )
                         rows.append(
                             row(f"{peer}, Chromium", page.evaluate, lambda z: page.evaluate(f"look({x}, {y}, {z})"))
                         )
@@ -121,6 +123,11 @@ def _peers():
         "--log-level=error",
     ]
     subprocess.run(["npx", "esbuild", *(f"{peer}.js" for peer in PEERS), *build], cwd=folder, check=True)
+    # Left to themselves, both fetch their fonts and icons from a CDN.
+    shutil.copytree(folder / "node_modules/@tldraw/assets", folder / "built/tldraw", dirs_exist_ok=True)
+    shutil.copytree(
+        folder / "node_modules/@excalidraw/excalidraw/dist/prod/fonts", folder / "built/fonts", dirs_exist_ok=True
+    )
     for peer in PEERS:
         (folder / f"built/{peer}.html").write_text(
             f'<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="{peer}.css">'

@@ -49,11 +49,11 @@ def test_a_reply_streams_as_markdown_under_the_working_indicator(desk, model):
     desk.type("<i>Show</i> code\n")
 
     desk.reads(".conversation .code .k", "def")
-    desk.reads("#working:not([hidden])", "1")
+    desk.reads(".indicator", "1")
     desk.reads(".conversation .prose", "Use <b>this</b>")
     desk.reads(".conversation .thought", "<i>Show</i> code")
     gate.set()
-    desk.sees("$('#working').hidden")
+    desk.sees("!$('.indicator')")
     desk.click(*desk.where(".code button"))
 
     desk.sees("$('.code .icon').style.webkitMaskImage.includes('check')")

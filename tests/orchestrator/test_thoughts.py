@@ -2,29 +2,20 @@
 
 import pytest
 
+from tests.rig.orchestra import thoughts_on
 from yuu_shell.dictation.messages import Commit, Committed, Final, Listen, Partial, Status
-from yuu_shell.notices import Notices
-from yuu_shell.orchestrator.agents import Agents
-from yuu_shell.orchestrator.events import Events
-from yuu_shell.orchestrator.microphone import Microphone
-from yuu_shell.orchestrator.thoughts import Thoughts
-from yuu_shell.orchestrator.turns import Turns
 from yuu_shell.scene.changes import Put
 from yuu_shell.scene.entities import SCRATCHPAD, Camera, Entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import rewrite
-from yuu_shell.scene.view import Caret, View
-from yuu_shell.settings import AgentSettings
+from yuu_shell.scene.view import Caret
 
 
 class Shell:
     def __init__(self):
-        self.scene, self.told, events = Scene(), [], Events()
-        self.view = View(self.scene)
-        self.microphone = Microphone(self.told.append, events, lambda: None)
-        agents = Agents(AgentSettings(), Notices(), events, None, lambda: None)
-        turns = Turns(self.scene, agents, lambda: None)
-        self.thoughts = Thoughts(self.scene, self.view, self.microphone, agents, turns, events)
+        self.scene, self.told = Scene(), []
+        self.thoughts, self.microphone = thoughts_on(self.scene, tell=self.told.append)
+        self.view = self.thoughts.view
         self.hear(Status("off"))
         self.microphone.listen(True)
         self.hear(Status("listening"))
@@ -46,7 +37,7 @@ class Shell:
 
     @property
     def sent(self):
-        return [[turn.thought for turn in turns.values()] for turns in self.scene.turns.values()]
+        return [[turn.thought for turn in turns.values()] for turns in self.scene.turns.values() if turns]
 
 
 @pytest.fixture
@@ -119,7 +110,7 @@ def test_a_page_that_comes_back_is_told_to_listen_again(shell):
 
 
 def test_enter_fixes_the_route_at_that_instant(shell):
-    shell.thoughts.send("first", shell.thoughts.route())
+    shell.thoughts.send("first", shell.thoughts.route("first"))
     shell.type("second")
     shell.enter()
     shell.view.look(Camera(x=9000))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from tests.rig.screen import running
-from yuu_shell.runtimes.downloads import HubModel, install_once
+from yuu_shell.runtimes.downloads import HubModel
 
 VOICE_RATE = 22_050
 _VOICE_FILE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
@@ -28,12 +28,7 @@ _VOICE = HubModel(
 def _voice():
     from piper import PiperVoice
 
-    def build(scratch, folder):
-        _VOICE.fetch(scratch, "the tests' voice", lambda _: None)
-        for file in scratch.iterdir():
-            file.rename(folder / file.name)
-
-    folder = install_once(_VOICE.folder_name, "the tests' voice", lambda _: None, build)
+    folder = _VOICE.install("the tests' voice", lambda _: None)
     return PiperVoice.load(folder / _VOICE_FILE.rpartition("/")[2])
 
 

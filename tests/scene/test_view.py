@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yuu_shell.scene.changes import Put
-from yuu_shell.scene.entities import SCRATCHPAD, Camera, Entity
+from yuu_shell.scene.entities import FIXTURES, SCRATCHPAD, Camera, Entity
 from yuu_shell.scene.placement import new_entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.view import View
@@ -39,7 +39,7 @@ def test_fitting_shows_everything(taken):
 
 def test_any_overlap_with_the_window_is_in_view():
     _, view = scene_with([(639, 0, 50, 50), (640, 0, 50, 50)])
-    assert [entity.id for entity in view.visible()] == [SCRATCHPAD, "0"]
+    assert [entity.id for entity in view.visible()] == [*FIXTURES, "0"]
 
 
 def test_the_scratchpad_stays_at_the_bottom_centre_of_a_resized_window():

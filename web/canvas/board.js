@@ -27,6 +27,16 @@ export class Shape {
     this.marks = marks || UNMARKED;
     this.selected = false;
   }
+
+  /** It is always there and always pinned, and is never selected. */
+  get fixture() {
+    return this.kind === "scratchpad" || this.kind === "brain";
+  }
+
+  /** It is a text to edit. */
+  get written() {
+    return /^(text|code|table|checklist|chart)$/.test(this.kind);
+  }
 }
 
 /** Its box holds its curve, unless one of its ends is pinned. */

@@ -27,7 +27,7 @@ export class Desk {
     this.selection = new Selection(shell, this.board, redraw);
     const pictures = new Pictures(shell, redraw);
     const run = this.run.bind(this);
-    this.layer = new Layer(this.board, { shell, keys: this.keys, pictures, run }, redraw);
+    this.layer = new Layer(this.board, { board: this.board, shell, keys: this.keys, pictures, run }, redraw);
     this.painter = new Painter(/** @type {HTMLCanvasElement} */ (byId("paper")), this.board, pictures);
     this.notices = new NoticeList(shell);
     this.picker = new Picker();

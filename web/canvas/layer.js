@@ -1,5 +1,6 @@
 // Gives elements to the cards that are close enough to read, and to no others.
 
+import { Brain } from "./cards/brain.js";
 import { ConversationCard } from "./cards/conversation.js";
 import { FileCard } from "./cards/file.js";
 import { Scratchpad } from "./cards/scratchpad.js";
@@ -15,7 +16,12 @@ const CLOSE_UP = 0.4;
 /** @type {Record<Shape["kind"], new (shape: Shape, means: Means) => Card>} */
 const KINDS = {
   scratchpad: Scratchpad,
+  brain: Brain,
   text: TextCard,
+  code: TextCard,
+  table: TextCard,
+  checklist: TextCard,
+  chart: TextCard,
   conversation: ConversationCard,
   image: FileCard,
   file: FileCard,

@@ -1,12 +1,14 @@
 import { showDeveloperControls } from "./chrome/developer.js";
 import { addFileDialogs } from "./chrome/files.js";
 import { Frame } from "./chrome/frame.js";
+import { addInspector } from "./chrome/inspector.js";
+import { addTurnMoving } from "./chrome/moving.js";
 import { Minimap } from "./chrome/minimap.js";
 import { addPalette } from "./chrome/palette.js";
 import { addSearch } from "./chrome/search.js";
 import { addSnapshotDialogs } from "./chrome/snapshots.js";
 import { Toolbar } from "./chrome/toolbar.js";
-import { showWorking } from "./chrome/working.js";
+import { Working } from "./chrome/working.js";
 import { Desk } from "./desk.js";
 import { byId } from "./dom.js";
 import { followClipboard } from "./hands/clipboard.js";
@@ -20,6 +22,8 @@ import { IN_HOST, Shell } from "./shell.js";
 
 /** @import {Update} from "./messages.js" */
 
+const FIXTURES = 2;
+
 const shell = new Shell(
   apply,
   (text) => desk.notices.flash({ kind: "error", text }),
@@ -29,12 +33,14 @@ const desk = new Desk(shell, redraw);
 const { board, camera, keys, layer, notices, painter, selection } = desk;
 const toolbar = new Toolbar(desk);
 const minimap = new Minimap(desk);
+const working = new Working(desk);
 const frame = new Frame(desk);
 const features = [followKeyboard, followPointer, followClipboard, addEditing, addPalette, addSearch];
-for (const add of [...features, addFileDialogs, addSnapshotDialogs]) add(desk);
+for (const add of [...features, addFileDialogs, addSnapshotDialogs, addInspector, addTurnMoving]) add(desk);
 followWheel(camera);
 // A browser has input methods, which a box that stops taking input would interrupt.
 if (IN_HOST) restWhenIdle();
+desk.own.set("memory.open", () => layer.edit("brain"));
 desk.own.set("page.reload", () => location.reload());
 shell.beforeRun = () => camera.report();
 
@@ -54,9 +60,10 @@ function draw() {
   camera.advance();
   painter.paint(camera, layer.show(camera, board.cards.within(camera.box)), selection.link);
   frame.show();
+  working.show();
   minimap.show();
   toolbar.showZoom(camera.zoom);
-  byId("welcome").hidden = board.shapes.size > board.pinned.size;
+  byId("welcome").hidden = board.shapes.size > FIXTURES || working.marks.size > 0;
   if (!frames++) shell.send({ type: "drawn" });
   if (drawn) drawn(performance.now() - began);
 }
@@ -79,7 +86,8 @@ function apply(update) {
   }
   if (update.live) {
     notices.show(update.live.notices);
-    showWorking(update.live.working);
+    if (update.live.working.length !== working.marks.size) redraw();
+    working.update(update.live.working);
     toolbar.showLot(update.live.in_parking_lot);
     if (update.live.dev) drawn = drawn || showDeveloperControls(desk);
   }

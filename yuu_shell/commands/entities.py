@@ -10,7 +10,7 @@ from yuu_shell.notices import Notices
 from yuu_shell.problem import Problem
 from yuu_shell.scene import arranging, parts
 from yuu_shell.scene.changes import DropLink, Edit, Put, PutLink, Remove
-from yuu_shell.scene.entities import FIXTURES, Entity, Place, Weight, bounds, new_id
+from yuu_shell.scene.entities import FIXTURES, Entity, Place, Weight, Written, bounds, new_id
 from yuu_shell.scene.placement import GAP, new_entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, rewrite
@@ -31,14 +31,17 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, undo: Undo
 
     @commands.add("entity.create", "New note", "primary+shift+n")
     def create(
-        kind: Literal["text", "group"] = "text",
+        kind: Literal[Written, "group"] = "text",
         text: str = "",
         x: Place | None = None,
         y: Place | None = None,
         width: Size | None = None,
         height: Size | None = None,
     ) -> str:
-        """Adds a note or a group, in view and covering nothing unless placed, and gives its id."""
+        """Adds a note, code, a table, a checklist, a chart or a group, and gives its id.
+
+        It is in view and covers nothing, unless it is placed.
+        """
         entity = new_entity(scene, view, kind, width, height, **{"title" if kind == "group" else "text": as_text(text)})
         entity = replace(entity, x=entity.x if x is None else x, y=entity.y if y is None else y)
         scene.change("user", "undoable", [Put(entity)], step=f"blank {entity.id}")
@@ -57,6 +60,11 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, undo: Undo
     def set_title(id: str, title: Title) -> None:
         """Renames a conversation, a group, a picture or a file."""
         scene.edit([Edit(scene.find(id).id, title=title.strip())])
+
+    @commands.add("entity.form")
+    def set_form(id: str, form: Annotated[str, Meta(max_length=40)]) -> None:
+        """Sets the language of code, or makes a chart a bar, line or pie chart."""
+        scene.edit([Edit(scene.find(id).id, form=form)])
 
     @commands.add("entity.select")
     def select(ids: list[str]) -> None:

@@ -7,6 +7,8 @@ from yuu_shell.commands.table import Commands
 _COMMANDS = {
     "palette.open": ("Command palette", "primary+k", "?"),
     "search.open": ("Search the canvas", "primary+f"),
+    "inspector.open": ("Event inspector", "primary+shift+i"),
+    "memory.open": ("Open the memory", "primary+shift+m"),
     "entity.edit": ("Edit or rename", "f2"),
     "entity.export": ("Export the selected card…",),
     "clipboard.copy": ("Copy", "primary+c"),

@@ -6,10 +6,16 @@ from yuu_shell.commands.table import Commands
 from yuu_shell.notices import Notices, Topic
 from yuu_shell.orchestrator.agents import Agents
 from yuu_shell.orchestrator.hearing import Hearing
+from yuu_shell.orchestrator.relevance import Relevance
 
 
 def add_upkeep_commands(
-    commands: Commands, agents: Agents, hearing: Hearing, notices: Notices, end: Callable[[], None]
+    commands: Commands,
+    agents: Agents,
+    hearing: Hearing,
+    relevance: Relevance,
+    notices: Notices,
+    end: Callable[[], None],
 ) -> None:
     @commands.add("model.upgrade", needs_app=True)
     def upgrade() -> None:
@@ -25,6 +31,11 @@ def add_upkeep_commands(
     def reload_speech() -> None:
         """Tries again to get the speech model ready."""
         hearing.configure(hearing.settings)
+
+    @commands.add("routing.reload", needs_app=True)
+    def reload_routing() -> None:
+        """Tries again to get the routing model ready."""
+        relevance.load()
 
     @commands.add("notice.dismiss", needs_app=True)
     def dismiss(topic: Topic) -> None:

@@ -57,7 +57,13 @@ class _Request:
 
 class Agents:
     def __init__(
-        self, settings: AgentSettings, notices: Notices, events: Events, log: IO[bytes], changed: Callable[[], None], dev: bool = False
+        self,
+        settings: AgentSettings,
+        notices: Notices,
+        events: Events,
+        log: IO[bytes],
+        changed: Callable[[], None],
+        dev: bool = False,
     ) -> None:
         self._notices, self._events, self._changed = notices, events, changed
         command = python_module("yuu_shell.sidecar") + (["--dev"] if dev else [])
@@ -115,8 +121,10 @@ class Agents:
         self.child.send(Returned(called.call, text))
 
     def cancel(self, request: str) -> None:
-        self._record("cancel", self._requests.pop(request))
-        self.child.send(Cancel(request))
+        """Does nothing for one that has ended."""
+        if request in self._requests:
+            self._record("cancel", self._requests.pop(request))
+            self.child.send(Cancel(request))
 
     def _warm(self, session: str) -> None:
         self._events.record("sidecar.warm", session=session)

@@ -1,10 +1,11 @@
-"""The ring of recent events, for `yuu events`."""
+"""The ring of recent events, for the inspector and `yuu events`."""
 
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
-Event = dict[str, object]
+Event = dict[str, Any]
 RING = 512
 
 
@@ -13,8 +14,9 @@ class Events:
         self.ring: deque[Event] = deque(maxlen=RING)
         self.listeners: list[Callable[[Event], None]] = []
 
-    def record(self, type: str, /, **details: object) -> None:
+    def record(self, type: str, /, **details: object) -> Event:
         event = {"time": time.time(), "type": type, **details}
         self.ring.append(event)
         for listener in self.listeners:
             listener(event)
+        return event

@@ -24,6 +24,11 @@ class Speech:
         self._claims: list[_Claim] = []
         microphone.on_words, view.on_leaving = self._hear, self._leave
 
+    @property
+    def partial(self) -> str:
+        """The words on their way to the caret."""
+        return "" if self._claims else self._microphone.partial
+
     def claim(self, take: Callable[[str], None], then: Callable[[], None]) -> None:
         """`take` gets the words that have been said and have not come yet; `then` follows the last of them."""
 

@@ -1,20 +1,24 @@
-"""From words to a sent thought: what Enter does."""
+"""From words to a sent thought: where Enter would send it, and what Enter does."""
 
-import time
 from dataclasses import dataclass
 
-from yuu_shell.orchestrator import context, routing
+from yuu_shell.orchestrator import routing
 from yuu_shell.orchestrator.agents import Agents
+from yuu_shell.orchestrator.answers import Answers
+from yuu_shell.orchestrator.composing import compose
+from yuu_shell.orchestrator.context import Sight
 from yuu_shell.orchestrator.events import Events
-from yuu_shell.orchestrator.microphone import Microphone
-from yuu_shell.orchestrator.routing import Candidate, Route
+from yuu_shell.orchestrator.requests import Request
+from yuu_shell.orchestrator.results import Results
+from yuu_shell.orchestrator.router import Choices, Router
+from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.speech import Speech
 from yuu_shell.orchestrator.turns import Turns
-from yuu_shell.scene.changes import Change, Operation, Put, Select
-from yuu_shell.scene.entities import Turn, new_id
-from yuu_shell.scene.placement import new_entity
+from yuu_shell.problem import Problem
+from yuu_shell.scene.changes import Operation, PutTurn
+from yuu_shell.scene.entities import BRAIN, SCRATCHPAD, WRITTEN
 from yuu_shell.scene.scene import Scene
-from yuu_shell.scene.text import as_text, dictate, headline, merge, rewrite
+from yuu_shell.scene.text import as_text, dictate, merge, rewrite
 from yuu_shell.scene.view import Caret, View
 
 
@@ -28,90 +32,119 @@ class _Pending:
     thought: str
     from_end: int
     route: Route
-    context: str
+    shown: bool
+    """There were words for the preview to go by."""
+    choices: Choices | None
+    """None if the user has said where it goes."""
+    seen: Sight
 
 
+@dataclass
 class Thoughts:
-    def __init__(
-        self, scene: Scene, view: View, microphone: Microphone, agents: Agents, turns: Turns, events: Events
-    ) -> None:
-        self._scene, self._view, self._speech = scene, view, Speech(scene, view, microphone)
-        self._agents, self._turns, self._events = agents, turns, events
-        self._chosen: Route | None = None
-        self._pending: list[_Pending] = []
-        scene.listeners.append(self._forget_choice_on_selecting)
+    scene: Scene
+    view: View
+    speech: Speech
+    router: Router
+    agents: Agents
+    turns: Turns
+    results: Results
+    answers: Answers
+    events: Events
 
-    def route(self, to: str | None = None) -> Route:
-        """Where Enter would send a thought now. Naming a conversation always wins."""
+    def __post_init__(self) -> None:
+        self._pending: list[_Pending] = []
+        self._fresh = ""
+
+    def draft(self, id: str = SCRATCHPAD) -> str:
+        """With the words that may still change."""
+        caret, text = self.view.caret, self.scene.entities[id].text
+        return dictate(text, self.speech.partial, caret.from_end) if caret.id == id else text
+
+    def route(self, thought: str, to: str | None = None) -> Route:
+        """Where Enter would send it now. Naming a conversation always wins."""
         if to == "new":
             return Route(None, "you asked for one")
-        if to:
-            return Route(self._scene.find(to, "conversation").id, "you named it")
-        return routing.route(self.candidates(), self._chosen)
+        if to and self.scene.find(to, "conversation").parked:
+            raise Problem("That conversation is parked. Restore it to continue it.")
+        return Route(to, "you named it") if to else self.router.route(thought, self.agents.abilities.decides)
 
     def choose_next_route(self) -> None:
-        self._chosen = routing.next_route(self.candidates(), self.route())
+        self.router.chosen = routing.next_route(self.router.choices().candidates, self.route(self.draft()))
+
+    def foreseen(self, id: str = SCRATCHPAD) -> Request:
+        """The request that Enter would make now."""
+        thought = self.draft(id)
+        route = self.route(thought, id if self.scene.entities[id].kind == "conversation" else None)
+        return compose(self.scene, self.agents.abilities, thought, route, self.router.sight(), self._session(), id)[0]
 
     def send_from(self, id: str) -> None:
-        """Sends a scratchpad's, reply box's or text area's text, with the words still on their way to it."""
-        source, caret = self._scene.find(id), self._view.caret
-        route = self.route(id if source.kind == "conversation" else None)
-        pending = _Pending(id, source.text, source.text, caret.from_end, route, self.describe(route, id))
-        self._chosen = None
+        """Sends a scratchpad's, reply box's or note's text, with the words still on their way to it."""
+        source, caret = self.scene.find(id), self.view.caret
+        if source.kind not in ("scratchpad", "conversation", *WRITTEN):
+            raise Problem(
+                "The memory is saved, and not sent." if id == BRAIN else f"That {source.kind} has no text to send."
+            )
+        draft = self.draft(id)
+        route = self.route(draft, id if source.kind == "conversation" else None)
+        choices = None if source.kind == "conversation" or route is self.router.chosen else self.router.choices()
+        pending = _Pending(
+            id, source.text, source.text, caret.from_end, route, bool(draft.strip()), choices, self.router.sight()
+        )
+        self.router.chosen = None
         if caret.id == id:
             self._pending.append(pending)
-            self._speech.claim(lambda words: self._take(pending, words), lambda: self._finish(pending))
+            self.speech.claim(lambda words: self._take(pending, words), lambda: self._finish(pending))
         else:
             self._finish(pending)
 
-    def send(self, thought: str, route: Route) -> Turn:
-        return self._send(as_text(thought), route, self.describe(route), [])
+    def send(self, thought: str, route: Route) -> Request:
+        return self._send(as_text(thought), route, self.router.sight(), "", [])
 
     def _take(self, pending: _Pending, words: str) -> None:
         pending.thought = dictate(pending.thought, words, pending.from_end)
-        if (source := self._scene.entities.get(pending.source)) and source.kind == "text":
-            self._speech.write(words, Caret(source.id, pending.from_end))
+        if (source := self.scene.entities.get(pending.source)) and source.kind in WRITTEN:
+            self.speech.write(words, Caret(source.id, pending.from_end))
 
     def _finish(self, pending: _Pending) -> None:
         self._pending = [other for other in self._pending if other is not pending]
-        source = self._scene.entities.get(pending.source)
+        source = self.scene.entities.get(pending.source)
         cleared: list[Operation] = []
         for later in (other for other in self._pending if other.source == pending.source):
             later.taken = later.thought = merge(pending.taken, "", later.taken)
-        if source and source.kind != "text":
+            # Its preview was of both thoughts at once, and knew nothing of this one's conversation.
+            later.shown = False
+        if source and source.kind not in WRITTEN:
             cleared.append(rewrite(source, merge(pending.taken, "", source.text)))
-        if pending.thought.strip():
-            turn = self._send(pending.thought, pending.route, pending.context, cleared)
-            # At their Enter, this card would have been in view if the last words had come sooner.
-            for later in (other for other in self._pending if other.route == routing.NONE_IN_VIEW):
-                later.route = Route(turn.conversation, "it had just begun")
+        if not pending.thought.strip():
+            self.scene.edit(cleared)
+            return
+        self._send(pending.thought, self._binding(pending), pending.seen, pending.source, cleared)
+        for later in self._pending:
+            later.choices = later.choices and self.router.choices()
+
+    def _binding(self, pending: _Pending) -> Route:
+        """What the preview showed, unless the last words say outright where the thought belongs."""
+        if not pending.choices:
+            return pending.route
+        whole = self.router.route(pending.thought, self.agents.abilities.decides, pending.choices, pending.seen)
+        return whole if whole.by == "wording" or not pending.shown else pending.route
+
+    def _send(self, thought: str, route: Route, seen: Sight, source: str, operations: list[Operation]) -> Request:
+        for followed in [r for r in self.turns.active.values() if r.card == route.conversation]:
+            self.results.give_card(followed)
+        request, action = compose(self.scene, self.agents.abilities, thought, route, seen, self._session(), source)
+        details = {"route": "create" if request.homeless else "append", "reason": route.reason}
+        self.events.record("thought.sent", conversation=request.card, text=request.turn.thought[:2000], **details)
+        self._fresh = "" if request.homeless else self._fresh
+        if action:
+            self.scene.change("agent", "undoable", [*operations, PutTurn(request.turn)], request.step)
+            self.answers.act(request, action.piece)
+            request.ended = True
         else:
-            self._scene.edit(cleared)
+            self.turns.start(request, operations)
+        return request
 
-    def _send(self, thought: str, route: Route, described: str, operations: list[Operation]) -> Turn:
-        card = self._scene.entities.get(route.conversation or "")
-        created = not card
-        if not card:
-            card = new_entity(self._scene, self._view, "conversation", title=headline(thought), session=new_id())
-            operations = [*operations, Put(card)]
-        turn = Turn(new_id(), card.id, time.time(), thought.strip(), described)
-        details = {"route": "create" if created else "append", "reason": route.reason}
-        self._events.record("thought.sent", conversation=card.id, text=turn.thought[:2000], **details)
-        self._turns.start(turn, operations)
-        if created:
-            self._view.reveal(card.box)
-            self._view.select([id for id in self._scene.selection if id not in self._scene.turns])
-        return turn
-
-    def candidates(self) -> list[Candidate]:
-        cards, selected = self._view.visible("conversation"), self._scene.selection
-        return [Candidate(c.id, c.id in selected, t.time) for c in cards if (t := self._scene.last_turn(c.id))]
-
-    def describe(self, route: Route, source: str = "") -> str:
-        others = [e for e in self._view.visible() if e.id not in (route.conversation, source)]
-        budget = context.BUDGETS["local" if self._agents.abilities.local else "openai"]
-        return context.describe(self._scene, others, self._scene.selection, budget)
-
-    def _forget_choice_on_selecting(self, change: Change, _: list[Operation]) -> None:
-        if isinstance(change.operations[0], Select):
-            self._chosen = None
+    def _session(self) -> str:
+        """The one that the next new task will take."""
+        self._fresh = self._fresh or self.agents.take_session()
+        return self._fresh

@@ -1,105 +1,136 @@
-"""Runs turns: a few at once, and those of one conversation in order."""
+"""Runs turns: four at once, and those of one conversation in order."""
 
+import asyncio
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from msgspec.structs import replace
 
+from yuu_shell.background import in_background
+from yuu_shell.orchestrator import history
 from yuu_shell.orchestrator.agents import Agents
-from yuu_shell.problem import Problem
-from yuu_shell.scene.changes import Change, Durability, Operation, PutTurn
-from yuu_shell.scene.entities import Turn, new_id
+from yuu_shell.orchestrator.answers import Answers
+from yuu_shell.orchestrator.requests import Request
+from yuu_shell.orchestrator.results import Results, unanswered
+from yuu_shell.orchestrator.routing import Route
+from yuu_shell.scene.changes import Change, Operation, PutTurn
+from yuu_shell.scene.entities import SCRATCHPAD, Turn, new_id
 from yuu_shell.scene.scene import Scene
-from yuu_shell.sidecar.messages import Answer, Ask, Done, Failed, Started, Token
-from yuu_shell.sidecar.profiles import Exchange
+from yuu_shell.sidecar.messages import Answer, Ask
+from yuu_shell.sidecar.profiles import Exchange, Profile
+from yuu_shell.store.catalog import Catalog
 
 SLOTS = 4
+PROFILE: Profile = "canvas_orchestrator"
 
 
 class Turns:
-    def __init__(self, scene: Scene, agents: Agents, changed: Callable[[], None]) -> None:
-        self._scene, self._agents, self._changed = scene, agents, changed
-        self.active: dict[str, Turn] = {}
-        """The unfinished turns, oldest first."""
-        self._requests: dict[str, str] = {}
-        """By turn, for those that the sidecar has."""
-        for turns in scene.turns.values():
-            for turn in [turn for turn in turns.values() if turn.unfinished]:
-                self._put(turn, "durable", state="failed", reply="", error="Yuu closed before this was answered.")
+    def __init__(
+        self,
+        scene: Scene,
+        agents: Agents,
+        results: Results,
+        answers: Answers,
+        catalog: Catalog,
+        changed: Callable[[], None],
+    ) -> None:
+        self._scene, self._agents, self._results, self._answers = scene, agents, results, answers
+        self._catalog, self._changed = catalog, changed
+        self.active: dict[str, Request] = {}
+        """By turn, oldest first."""
+        self._reading: set[asyncio.Task[None]] = set()
+        for turn in [turn for turns in scene.turns.values() for turn in turns.values() if turn.unfinished]:
+            self._abandon(unanswered(turn))
         scene.listeners.append(self._follow)
 
-    def start(self, turn: Turn, operations: Iterable[Operation] = ()) -> None:
-        """One change makes the operations and puts the turn on its card, so no crash can lose the thought."""
-        self.active[turn.id] = turn
-        self._scene.edit([*operations, PutTurn(turn)])
+    def start(self, request: Request, operations: Iterable[Operation] = ()) -> None:
+        """One change makes the operations and puts the turn in the scene, so no crash can lose the thought."""
+        if replaced := self.active.get(request.turn.id):
+            self._end(replaced)
+        if request.homeless:
+            self._results.expect(request, self.active.values())
+        self.active[request.turn.id] = request
+        self._scene.change("user", "undoable", [*operations, PutTurn(request.turn)], request.step)
         self._advance()
 
-    def stop(self, conversation: str | None) -> None:
-        """With None, in every conversation. What was written so far stays."""
-        for turn in [t for t in self.active.values() if conversation in (None, t.conversation)]:
-            self._withdraw(turn)
-            self._put(turn, "durable", state="stopped")
+    def stop(self, id: str | None) -> None:
+        """A conversation's turns, one turn, or with None every one. What was written so far stays."""
+        for request in [r for r in self.active.values() if id in (None, r.card, r.turn.id)]:
+            self._end(request)
+            self._results.give_card(request)
+            self._results.put(request, "durable", state="stopped")
         self._advance()
-
-    def retry(self, conversation: str, id: str | None) -> None:
-        """With None, the latest turn that failed or was stopped."""
-        turns = self._scene.turns_of(conversation).values()
-        open_ended = [t for t in turns if t.state in ("failed", "stopped") and id in (None, t.id)]
-        if not open_ended:
-            raise Problem("Nothing there has failed or been stopped, so there is nothing to retry.")
-        self.start(replace(open_ended[-1], state="waiting", reply="", error=""))
 
     def _follow(self, change: Change, _: list[Operation]) -> None:
-        """A turn that is undone or deleted stops. One that comes back unfinished offers Retry."""
+        """A turn that is undone stops. One whose card is deleted gets a new one. One that comes back offers Retry."""
         if change.origin == "agent":
             return
-        gone = [t for t in self.active.values() if self._scene.turns_of(t.conversation).get(t.id) is not t]
-        for turn in gone:
-            self._withdraw(turn)
-        if gone:
-            self._advance()
+        scene = self._scene
+        for request in [
+            r for r in self.active.values() if scene.turns_of(r.turn.conversation).get(r.turn.id) is not r.turn
+        ]:
+            if change.durability == "undoable" and request.card not in scene.entities and not request.homeless:
+                request.card, request.session = new_id(), new_id()
+                self._results.expect(request, self.active.values())
+                self._results.rehome(request, SCRATCHPAD)
+            else:
+                self._end(request)
         for turn in [op.turn for op in change.operations if isinstance(op, PutTurn) and op.turn.unfinished]:
-            if turn.id not in self.active:
-                self._put(turn, "durable", state="stopped")
+            running = self.active.get(turn.id)
+            if scene.turns_of(turn.conversation).get(turn.id) is turn and not (running and running.turn is turn):
+                self._abandon(replace(turn, state="stopped"))
+        if self.active:
+            self._advance()
+
+    def _abandon(self, turn: Turn) -> None:
+        request = Request(turn, new_id(), new_id(), Route(None, ""))
+        self._results.put(request, "durable")
+        self._results.give_card(request)
 
     def _advance(self) -> None:
-        for turn in list(self.active.values()):
-            busy = [self.active[id].conversation for id in self._requests]
-            if len(busy) < SLOTS and turn.conversation not in busy:
-                self._ask(turn)
+        busy = {request.card for request in self.active.values() if request.asked}
+        slots = SLOTS - sum(bool(request.asked) for request in self.active.values())
+        for request in list(self.active.values()):
+            if slots > 0 and request.card not in busy:
+                slots -= 1
+                self._ask(request)
+            busy.add(request.card)
         self._changed()
 
-    def _ask(self, turn: Turn) -> None:
-        exchanges = []
-        for earlier in self._scene.turns_of(turn.conversation).values():
-            if earlier.id == turn.id:
-                break
-            if earlier.reply and earlier.state != "failed":
-                exchanges.append(Exchange(earlier.thought, earlier.context, earlier.reply))
-        exchanges.append(Exchange(turn.thought, turn.context))
-        request = self._requests[turn.id] = new_id()
-        ask = Ask(request, "canvas_orchestrator", self._scene.entities[turn.conversation].session, exchanges)
-        self._agents.ask(ask, lambda answer: self._hear(turn.id, answer))
+    def _ask(self, request: Request) -> None:
+        asked = request.asked = new_id()
+        turns = history.leading_to(self._scene, request.turn)
 
-    def _hear(self, id: str, answer: Answer) -> None:
-        turn = self.active[id]
-        match answer:
-            case Started(model=model):
-                self.active[id] = self._put(turn, "transient", state="working", model=model)
-            case Token(text=text):
-                self.active[id] = self._put(turn, "transient", reply=turn.reply + text)
-            case Done() | Failed():
-                del self.active[id], self._requests[id]
-                error = answer.error if isinstance(answer, Failed) else ""
-                self._put(turn, "durable", state="failed" if error else "done", error=error)
+        def send(exchanges: list[Exchange]) -> None:
+            if request.asked == asked:
+                ask = Ask(asked, PROFILE, request.session, exchanges, request.schema, request.card)
+                self._agents.ask(ask, lambda answer: self._hear(request, answer))
+
+        async def send_with_pictures() -> None:
+            send(await in_background(lambda: history.exchanges(turns, self._catalog)))
+
+        if any(turn.pictures for turn in turns):
+            self._reading.add(task := asyncio.create_task(send_with_pictures()))
+            task.add_done_callback(self._reading.discard)
+        else:
+            send(history.exchanges(turns, self._catalog))
+
+    def _hear(self, request: Request, answer: Answer) -> None:
+        match self._answers.hear(request, answer):
+            case "ended":
+                self._end(request)
+                self._advance()
+            case "moved":
+                self._withdraw(request)
+                self.active[request.turn.id] = self.active.pop(request.turn.id)
                 self._advance()
 
-    def _put(self, turn: Turn, durability: Durability, **fields: Any) -> Turn:
-        turn = replace(turn, **fields)
-        self._scene.change("agent", durability, [PutTurn(turn)])
-        return turn
+    def _end(self, request: Request) -> None:
+        self._withdraw(request)
+        del self.active[request.turn.id]
+        request.ended = True
+        request.changed.set()
+        self._changed()
 
-    def _withdraw(self, turn: Turn) -> None:
-        del self.active[turn.id]
-        if request := self._requests.pop(turn.id, None):
-            self._agents.cancel(request)
+    def _withdraw(self, request: Request) -> None:
+        asked, request.asked = request.asked, ""
+        self._agents.cancel(asked)

@@ -64,6 +64,16 @@ class HubModel(msgspec.Struct, frozen=True):
         weights = RemoteFile(address(self.weights), self.size, self.sha256)
         fetch([*(RemoteFile(address(name)) for name in self.companions), weights], into, label, report)
 
+    def install(self, label: str, report: Report) -> Path:
+        """The folder that has its files as they are, side by side."""
+
+        def build(scratch: Path, folder: Path) -> None:
+            self.fetch(scratch, label, report)
+            for file in scratch.iterdir():
+                file.rename(folder / file.name)
+
+        return install_once(self.folder_name, label, report, build)
+
 
 def installed(name: str) -> Path | None:
     folder = folders.downloads() / name

@@ -32,6 +32,8 @@ class Edit(_Operation, frozen=True):
     color: str | UnsetType = UNSET
     weight: int | UnsetType = UNSET
     scroll: int | UnsetType = UNSET
+    form: str | UnsetType = UNSET
+    saved: str | UnsetType = UNSET
     home: Home | UnsetType | None = UNSET
 
 
@@ -50,8 +52,10 @@ class Remove(_Operation, frozen=True):
     id: str
 
 
-class PutTurn(_Operation, frozen=True):
+class PutTurn(_Operation, frozen=True, omit_defaults=True):
     turn: Turn
+    before: str = ""
+    """A new turn goes before this one, or else last."""
 
 
 class DropTurn(_Operation, frozen=True):
@@ -90,7 +94,7 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True):
     durability: Durability
     operations: list[Operation]
     step: str = ""
-    """Changes in a row that name the same step are undone together."""
+    """Changes in a row that name the same step are undone together. A durable one joins its step wherever that is."""
 
 
 def touched(operation: Operation) -> str:

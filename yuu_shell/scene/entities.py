@@ -2,23 +2,27 @@
 
 import secrets
 from collections.abc import Collection
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
 import msgspec
 
-Kind = Literal["scratchpad", "text", "conversation", "image", "file", "browser", "group"]
+Written = Literal["text", "code", "table", "checklist", "chart"]
+"""The kinds that are a text to edit, each drawn in its own way."""
+Kind = Literal["scratchpad", "brain", "conversation", "image", "file", "browser", "group", Written]
+WRITTEN = get_args(Written)
 TurnState = Literal["waiting", "working", "done", "stopped", "failed"]
 TurnKind = Literal["typed", "spoken"]
 Theme = Literal["light", "dark"]
 Side = Literal["", "top", "right", "bottom", "left"]
 End = Literal["", "none", "arrow"]
+Point = tuple[float, float]
 
 # What comes from outside is held to these.
 Place = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 Weight = Annotated[int, msgspec.Meta(ge=0, le=3)]
 
-SCRATCHPAD = "scratchpad"
-FIXTURES = (SCRATCHPAD,)
+SCRATCHPAD, BRAIN = "scratchpad", "brain"
+FIXTURES = (SCRATCHPAD, BRAIN)
 """Always there and always pinned. They are no part of a copy, a snapshot or an export."""
 MIN_ZOOM, MAX_ZOOM = 0.01, 4.0
 
@@ -73,7 +77,7 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     z: int = 0
     title: str = ""
     text: str = ""
-    """Of a conversation: the draft in its reply box."""
+    """Of a conversation or the brain: its draft. Of a table or a chart: a Markdown table."""
     pinned: bool = False
     """A pinned entity's box is in the window's pixels, from its top left corner."""
     scale: float = 1
@@ -85,6 +89,10 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """How far its content is scrolled: a conversation's from the end, any other's from the top."""
     home: Home | None = None
     session: str = ""
+    form: str = ""
+    """The language of code; or bar, line or pie, for a chart."""
+    saved: str = ""
+    """Of the brain: the memory, as its file last held it."""
     address: str = ""
     """A page's address, or a file's path in the vault that it came from."""
     blob: str = ""
@@ -123,7 +131,7 @@ class Link(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Turn(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
-    """A thought, what was in view when it was sent, and the reply."""
+    """A thought, all that went with it, and the reply. Until it has a card, the scratchpad holds it."""
 
     id: str
     conversation: str
@@ -135,6 +143,15 @@ class Turn(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     error: str = ""
     model: str = ""
     kind: TurnKind = "typed"
+    memory: str = ""
+    pictures: tuple[str, ...] = ()
+    """The digests of those in the context."""
+    directions: str = ""
+    """What the model was told of the form that its reply should have."""
+    raw: str = ""
+    """The reply as the model wrote it, where it had more in it than the words that are shown."""
+    offers: tuple[str, ...] = ()
+    """The conversations that it may have been meant for."""
 
     @property
     def unfinished(self) -> bool:
@@ -171,7 +188,10 @@ class Camera(msgspec.Struct, frozen=True):
         return self.to_world(Box(0, 0, self.width, self.height))
 
 
-def new_scratchpad(camera: Camera) -> Entity:
-    width, height, margin = 608, 96, 24
-    x, y = (camera.width - width) / 2, camera.height - height - margin
-    return Entity(SCRATCHPAD, "scratchpad", x, y, width, height, pinned=True)
+def new_fixtures(camera: Camera) -> list[Entity]:
+    width, height, brain, margin = 608, 96, 40, 24
+    bottom = camera.height - margin
+    return [
+        Entity(SCRATCHPAD, "scratchpad", (camera.width - width) / 2, bottom - height, width, height, pinned=True),
+        Entity(BRAIN, "brain", camera.width - brain - 16, bottom - brain, brain, brain, pinned=True),
+    ]

@@ -1,9 +1,10 @@
 """Where a new entity goes."""
 
 import heapq
+from collections.abc import Sequence
 from typing import Any
 
-from yuu_shell.scene.entities import FIXTURES, Box, Entity, Kind, new_id
+from yuu_shell.scene.entities import FIXTURES, Box, Entity, Kind, Point, new_id
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.view import View
 
@@ -14,6 +15,10 @@ SIZES: dict[Kind, tuple[int, int]] = {
     "file": (360, 400),
     "browser": (360, 112),
     "group": (640, 400),
+    "code": (440, 240),
+    "table": (400, 200),
+    "checklist": (280, 200),
+    "chart": (440, 300),
 }
 GAP = 24
 _NEIGHBOURS, _NEIGHBOURHOOD = 48, 2000
@@ -37,22 +42,28 @@ def in_the_way(scene: Scene, box: Box) -> list[Box]:
     return placed + [other for other in pinned if box.overlaps(other)]
 
 
-def free_spot(scene: Scene, area: Box, width: float, height: float) -> Box:
-    """The spot that covers nothing and is nearest the area's middle; inside the area, if there is room."""
-    middle_x, middle_y = area.centre
+def free_spot(
+    scene: Scene, area: Box, width: float, height: float, near: Point | None = None, taken: Sequence[Box] = ()
+) -> Box:
+    """The spot that covers nothing and is nearest the point, or the area's middle; in the area, if it has room."""
+    middle_x, middle_y = near or area.centre
     ideal = Box(round(middle_x - width / 2), round(middle_y - height / 2), width, height)
 
     def distance(box: Box) -> float:
         return (box.x + box.width / 2 - middle_x) ** 2 + 2 * (box.y + box.height / 2 - middle_y) ** 2
 
     spots = [ideal]
-    for near in heapq.nsmallest(_NEIGHBOURS, in_the_way(scene, ideal.grown(_NEIGHBOURHOOD)), key=distance):
-        beside = (round(near.x + near.width + GAP), round(near.x - width - GAP))
-        stacked = (round(near.y + near.height + GAP), round(near.y - height - GAP))
-        spots += [ideal._replace(x=x, y=y) for x in beside for y in (round(near.y), ideal.y)]
-        spots += [ideal._replace(x=x, y=y) for y in stacked for x in (round(near.x), ideal.x)]
+    if width <= area.width and height <= area.height:
+        xs, ys = (area.x + 1, area.x + area.width - width - 1), (area.y + 1, area.y + area.height - height - 1)
+        inside = Box(round(min(max(ideal.x, xs[0]), xs[1])), round(min(max(ideal.y, ys[0]), ys[1])), width, height)
+        spots += [inside, *(Box(round(x), round(y), width, height) for x in xs for y in ys)]
+    for other in heapq.nsmallest(_NEIGHBOURS, [*in_the_way(scene, ideal.grown(_NEIGHBOURHOOD)), *taken], key=distance):
+        beside = (round(other.x + other.width + GAP), round(other.x - width - GAP))
+        stacked = (round(other.y + other.height + GAP), round(other.y - height - GAP))
+        spots += [ideal._replace(x=x, y=y) for x in beside for y in (round(other.y), ideal.y)]
+        spots += [ideal._replace(x=x, y=y) for y in stacked for x in (round(other.x), ideal.x)]
     for spot in sorted(spots, key=lambda spot: (not area.holds(spot), distance(spot))):
-        if not in_the_way(scene, spot.grown(GAP - 1)):
+        if not in_the_way(scene, spot.grown(GAP - 1)) and not any(map(spot.grown(GAP - 1).overlaps, taken)):
             return spot
     return clear_to_the_right(scene, ideal)
 

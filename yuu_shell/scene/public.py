@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from yuu_shell.scene.entities import Entity, Turn, TurnKind, TurnState, new_id
 from yuu_shell.scene.scene import Scene
 
-_FIELDS = "id kind x y width height z weight pinned parked title text color scroll address session".split()  # noqa: SIM905
+_FIELDS = "id kind x y width height z weight pinned parked title text color scroll form address session".split()  # noqa: SIM905
 
 
 class Line(msgspec.Struct, frozen=True):
@@ -73,6 +73,7 @@ def plain_text(entity: Entity, turns: Iterable[Turn]) -> str:
 
 
 def _entity(entity: Entity, scene: Scene) -> dict[str, Any]:
-    turns = scene.turns.get(entity.id)
+    turns = scene.turns.get(entity.id) if entity.kind == "conversation" else None
     lines = msgspec.to_builtins(list(lines_of(turns.values()))) if turns else []
-    return {name: getattr(entity, name) for name in _FIELDS} | {"turns": lines}
+    resources = [resource.id for resource in scene.resources_of(entity)]
+    return {name: getattr(entity, name) for name in _FIELDS} | {"turns": lines, "resources": resources}

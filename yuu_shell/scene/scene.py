@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from yuu_shell.problem import Problem
 from yuu_shell.scene import changes as op
 from yuu_shell.scene.changes import Change, Durability, Operation, Origin
-from yuu_shell.scene.entities import FIXTURES, Box, Camera, Entity, Kind, Link, Theme, Turn, new_scratchpad
+from yuu_shell.scene.entities import FIXTURES, Box, Camera, Entity, Kind, Link, Theme, Turn, new_fixtures
 from yuu_shell.scene.grid import Grid
 
 Listener = Callable[[Change, list[Operation]], None]
@@ -44,7 +44,7 @@ class Scene:
         self.listeners: list[Listener] = []
         self._grids: dict[Kind, Grid] = defaultdict(Grid)
         self._links_at: dict[str, dict[str, Link]] = {}
-        for entity in (new_scratchpad(self.camera), *contents.entities):
+        for entity in (*new_fixtures(self.camera), *contents.entities):
             self._store(entity)
         for turn in contents.turns:
             self.turns.setdefault(turn.conversation, {})[turn.id] = turn
@@ -76,6 +76,15 @@ class Scene:
 
     def links_of(self, id: str) -> list[Link]:
         return list(self._links_at.get(id, {}).values())
+
+    def resources_of(self, card: Entity) -> list[Entity]:
+        """What is linked to a conversation, either way round, and goes with its turns."""
+        if card.kind != "conversation":
+            return []
+        ends = dict.fromkeys(end for link in self.links_of(card.id) for end in (link.source, link.target))
+        return [
+            entity for entity in map(self.entities.__getitem__, ends) if entity.kind not in ("conversation", "group")
+        ]
 
     def turns_of(self, conversation: str) -> dict[str, Turn]:
         return self.turns.get(conversation, {})
@@ -116,12 +125,15 @@ class Scene:
                 self.selection.pop(id, None)
                 links = [op.PutLink(self._part(link)) for link in self.links_of(id)]
                 return [op.Put(removed), *map(op.PutTurn, self.turns.pop(id, {}).values()), *links]
-            case op.PutTurn(turn) if turn.conversation in self.entities:
+            case op.PutTurn(turn, before) if turn.conversation in self.entities:
                 turns = self.turns.setdefault(turn.conversation, {})
                 earlier, turns[turn.id] = turns.get(turn.id), turn
+                for later in list(turns)[list(turns).index(before) : -1] if before in turns and not earlier else ():
+                    turns[later] = turns.pop(later)
                 return [op.PutTurn(earlier) if earlier else op.DropTurn(turn)]
             case op.DropTurn(turn) if turn.id in self.turns_of(turn.conversation):
-                return [op.PutTurn(self.turns[turn.conversation].pop(turn.id))]
+                ids = [*self.turns[turn.conversation], ""]
+                return [op.PutTurn(self.turns[turn.conversation].pop(turn.id), ids[ids.index(turn.id) + 1])]
             case op.PutLink(link) if link.source in self.entities and link.target in self.entities:
                 was = self.links.get(link.id)
                 back: Operation = op.PutLink(self._part(was)) if was else op.DropLink(link.id)

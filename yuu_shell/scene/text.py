@@ -87,3 +87,9 @@ def headline(text: str) -> str:
 
 def label(entity: Entity) -> str:
     return entity.title or headline(entity.text) or entity.address
+
+
+def fenced(code: str, language: str) -> str:
+    """As a block of Markdown, whatever is in it."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code}\n{fence}"

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
 from yuu_shell.scene.changes import Change, Operation, Splice
 from yuu_shell.scene.scene import Scene
@@ -10,12 +11,17 @@ _STEPS = 1000
 _TYPING_PAUSE = 2.0
 
 
+class _Step(NamedTuple):
+    name: str
+    operations: list[Operation]
+
+
 class Undo:
     def __init__(self, scene: Scene, clock: Callable[[], float]) -> None:
         self._scene, self._clock = scene, clock
-        self._done: deque[list[Operation]] = deque(maxlen=_STEPS)
-        self._undone: deque[list[Operation]] = deque()
-        self._last_step, self._last_time = "", 0.0
+        self._done: deque[_Step] = deque(maxlen=_STEPS)
+        self._undone: deque[_Step] = deque()
+        self._last_time = 0.0
         scene.listeners.append(self._note)
 
     def undo(self) -> None:
@@ -24,19 +30,27 @@ class Undo:
     def redo(self) -> None:
         self._step(self._undone, self._done)
 
-    def _step(self, source: deque[list[Operation]], target: deque[list[Operation]]) -> None:
-        self._last_step = ""
+    def _step(self, source: deque[_Step], target: deque[_Step]) -> None:
+        self._last_time = float("-inf")
         if source:
-            target.append(self._scene.change("user", "durable", source.pop()))
+            name, operations = source.pop()
+            target.append(step := _Step(name, []))
+            # What the change sets off may join the step while it is being made, and is undone first.
+            step.operations.extend(self._scene.change("user", "durable", operations))
 
     def _note(self, change: Change, inverse: list[Operation]) -> None:
         """A run of typing in one entity is one step."""
+        if change.durability == "durable" and change.step:
+            named = next((step for step in reversed(self._done) if step.name == change.step), None)
+            if named:
+                named.operations[:0] = inverse
         if change.durability != "undoable":
             return
         self._undone.clear()
         typed = inverse[0].id if len(inverse) == 1 and isinstance(inverse[0], Splice) else ""
-        step = change.step or typed
-        if step and step == self._last_step and (change.step or self._clock() - self._last_time < _TYPING_PAUSE):
-            inverse = inverse + self._done.pop()
-        self._done.append(inverse)
-        self._last_step, self._last_time = step, self._clock()
+        name, goes_on = change.step or typed, change.step or self._clock() - self._last_time < _TYPING_PAUSE
+        if name and goes_on and self._done and self._done[-1].name == name:
+            self._done[-1].operations[:0] = inverse
+        else:
+            self._done.append(_Step(name, list(inverse)))
+        self._last_time = self._clock()

@@ -1,5 +1,6 @@
 """JSON Canvas 1.0 (jsoncanvas.org). What Yuu does not know of is kept, and goes out again as it came."""
 
+import re
 from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import Annotated, Any, get_args
@@ -9,9 +10,9 @@ from msgspec.structs import replace
 
 from yuu_shell.problem import Problem
 from yuu_shell.scene import public
-from yuu_shell.scene.entities import FIXTURES, End, Entity, Home, Kind, Link, Place, Side, Turn, Weight, new_id
+from yuu_shell.scene.entities import FIXTURES, WRITTEN, End, Entity, Home, Kind, Link, Place, Side, Turn, Weight, new_id
 from yuu_shell.scene.scene import Contents
-from yuu_shell.scene.text import as_text, headline
+from yuu_shell.scene.text import as_text, fenced, headline
 
 MAX_NODES = 500_000
 Fields = dict[str, Any]
@@ -46,6 +47,7 @@ class _Own(msgspec.Struct, frozen=True, omit_defaults=True):
     pinned: bool = False
     scale: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1
     parked: bool = False
+    form: str = ""
     turns: list[public.Line] = []
     draft: str = ""
     """A conversation's reply box."""
@@ -156,7 +158,9 @@ def _entity(fields: Fields, z: int) -> tuple[Entity, list[public.Line]]:
         home = Home(node.x, node.y, own.pinned) if own.parked else None
         return replace(entity, kind="conversation", title=title, text=as_text(own.draft), home=home), own.turns
     if kind == "text":
-        return replace(entity, text=as_text(content)), []
+        code = re.fullmatch(r"(`{3,})[^\n]*\n(.*)\n\1\s*", content, re.DOTALL) if own.kind == "code" else None
+        text = as_text(code[2] if code else content)
+        return replace(entity, kind=own.kind if own.kind in WRITTEN else kind, text=text, form=own.form), []
     if kind == "file":
         return replace(entity, address=content, title=own.title or PurePosixPath(content).name, blob=own.blob), []
     return replace(entity, title=content) if kind == "group" else replace(entity, address=content), []
@@ -164,7 +168,7 @@ def _entity(fields: Fields, z: int) -> tuple[Entity, list[public.Line]]:
 
 def _node(entity: Entity, turns: list[Turn]) -> Fields:
     spot = entity.home or entity
-    own = _Own("", entity.title, entity.weight, spot.pinned, entity.scale, entity.parked, blob=entity.blob)
+    own = _Own("", entity.title, entity.weight, spot.pinned, entity.scale, entity.parked, entity.form, blob=entity.blob)
     content: Fields = {"type": "text", "text": entity.text}
     match entity.kind:
         case "conversation":
@@ -173,6 +177,9 @@ def _node(entity: Entity, turns: list[Turn]) -> Fields:
         case "file" | "image":
             content = {"type": "file", "file": entity.address}
             own = replace(own, title="") if entity.title == PurePosixPath(entity.address).name else own
+        case "code" | "table" | "checklist" | "chart":
+            content["text"] = fenced(entity.text, entity.form) if entity.kind == "code" else entity.text
+            own = replace(own, kind=entity.kind)
         case "browser":
             content = {"type": "link", "url": entity.address}
         case "group":

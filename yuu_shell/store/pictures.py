@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 from xml.etree import ElementTree
 
 from PIL import Image, ImageOps
@@ -38,7 +38,7 @@ def size_of(data: bytes, longest: int, name: str) -> tuple[int, int]:
     return _decode(data, longest, name).size
 
 
-def rendered(data: bytes, longest: int) -> tuple[bytes, str]:
+def rendered(data: bytes, longest: int) -> tuple[bytes, Literal["image/png", "image/jpeg"]]:
     """A picture, or a PDF's first page, with its media type and none of its metadata."""
     picture, encoded = _decode(data, longest, "That picture"), io.BytesIO()
     if data.startswith(b"\xff\xd8"):

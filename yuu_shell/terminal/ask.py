@@ -32,11 +32,26 @@ def ask(options: Namespace) -> None:
     if options.json:
         show_json(result)
     elif options.dry_run:
-        where = f"continue {result['conversation']}" if result["conversation"] else "start a new conversation"
-        show(f"This would {where}: {result['reason']}.")
+        show(f"{_foretold(result)}: {result['reason']}.")
+    elif result["presentation"] == "action":
+        for id in result["entities"]:
+            show(id)
+        tell("[done on the canvas]" if result["entities"] else f"[answered with no conversation · {result['model']}]")
     else:
         verb = "new" if result["route"] == "create" else "continued"
         tell(f"[{verb} conversation {result['conversation']} · {result['model']}]")
+
+
+def _foretold(result: Line) -> str:
+    if result["conversation"]:
+        return f"This would continue {result['conversation']}"
+    if result["model_decides"]:
+        return f"The model would choose between a new conversation and {', '.join(result['offers'])}"
+    return (
+        "This would be a one-off action"
+        if result["presentation"] == "action"
+        else "This would start a new conversation"
+    )
 
 
 def _thought(options: Namespace) -> str:

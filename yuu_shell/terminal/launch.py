@@ -122,7 +122,7 @@ def _print_notices(app: "App") -> None:
         with suppress(OSError):
             if not notice:
                 steps.pop(topic, Steps()).end()
-            elif app.api.stays or topic in ("workspace", "catalog"):
+            elif app.api.stays or topic in ("workspace", "catalog", "memory", "routing"):
                 steps.setdefault(topic, Steps()).show(notice.text, notice.done, notice.total)
 
     app.notices.listeners.append(print_notice)

@@ -59,7 +59,10 @@ class Body(msgspec.Struct):
     """How many come before those."""
     scroll: int
     about: str
-    """A file's kind and size, or why it is missing."""
+    """A file's kind and size, or why it is missing; or the form of code or a chart."""
+    title: str = ""
+    resources: list[str] = []
+    unsaved: bool = False
 
 
 class TurnView(msgspec.Struct):
@@ -70,13 +73,26 @@ class TurnView(msgspec.Struct):
     state: TurnState
     error: str
     model: str
+    offers: list[str]
 
 
 class Destination(msgspec.Struct):
     conversation: str | None
+    name: str
     reason: str
     choices: int
     """How many conversations it could continue."""
+
+
+class Indicator(msgspec.Struct):
+    """A request that waits or runs."""
+
+    turn: str
+    card: str
+    thought: str
+    waiting: bool
+    at: list[float] | None
+    """Where in the world its result will land. None for on its card."""
 
 
 class Live(msgspec.Struct):
@@ -88,9 +104,9 @@ class Live(msgspec.Struct):
     partial: str
     level: float
     destination: Destination
-    working: list[str]
-    """The thought of each active request."""
+    working: list[Indicator]
     notices: list[Notice]
+    drafting: bool
     in_parking_lot: bool
     dev: bool
 

@@ -11,7 +11,7 @@ from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
 from yuu_shell.notices import Notice
 from yuu_shell.problem import Problem
-from yuu_shell.scene.changes import Change, DropLink, DropTurn, Edit, Operation, PutLink, PutTurn, Select, touched
+from yuu_shell.scene.changes import Change, DropTurn, Edit, Operation, PutLink, PutTurn, Select, touched
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, merge, rewrite
@@ -148,7 +148,9 @@ class Page:
     def _note(self, change: Change, inverse: list[Operation]) -> None:
         self.stale.set()
         # Removing an entity takes links along, which only the inverse tells of.
-        self._links.update((operation.link.id, None) for operation in inverse if isinstance(operation, PutLink))
+        for link in [operation.link for operation in change.operations + inverse if isinstance(operation, PutLink)]:
+            self._links[link.id] = None
+            self._bodies.update((link.source, link.target))
         for operation in change.operations:
             match operation:
                 case PutTurn(turn) if turn.id in self._watched.get(turn.conversation, ()):
@@ -156,10 +158,8 @@ class Page:
                     self._bodies.update([turn.conversation] if change.origin != "agent" else ())
                 case PutTurn(turn) | DropTurn(turn):
                     self._bodies.add(turn.conversation)
-                case PutLink(link):
-                    self._links[link.id] = None
-                case DropLink(id):
-                    self._links[id] = None
+                case PutLink():
+                    pass
                 case Select():
                     self._reselected = True
                 case _ if id := touched(operation):
@@ -168,7 +168,7 @@ class Page:
 
     def _body(self, entity: Entity) -> Body:
         shown = self._show_turns(entity.id, max(len(self._watched[entity.id]), _TURNS_AT_A_TIME))
-        return views.body(entity, shown, len(self._scene.turns_of(entity.id)) - len(shown))
+        return views.body(self._scene, entity, shown, len(self._scene.turns_of(entity.id)) - len(shown))
 
     def _show_turns(self, id: str, count: int) -> list[str]:
         shown = list(islice(reversed(self._scene.turns_of(id)), count))[::-1]

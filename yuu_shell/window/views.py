@@ -2,9 +2,12 @@
 
 from pathlib import PurePosixPath
 
-from yuu_shell.scene.entities import Entity, Link, Turn
-from yuu_shell.scene.text import label
-from yuu_shell.window.messages import Body, LinkView, Marks, Outline, TurnView
+from yuu_shell.orchestrator.requests import Request
+from yuu_shell.orchestrator.thoughts import Thoughts
+from yuu_shell.scene.entities import FIXTURES, WRITTEN, Entity, Link, Turn
+from yuu_shell.scene.scene import Scene
+from yuu_shell.scene.text import label, shorten
+from yuu_shell.window.messages import Body, Destination, Indicator, LinkView, Marks, Outline, TurnView
 
 _SHOWN_OF_A_FILE = 20_000
 
@@ -26,17 +29,45 @@ def link_view(k: Link) -> LinkView:
 def turn_view(t: Turn) -> TurnView:
     from yuu_shell.window import markdown
 
-    return TurnView(t.id, t.conversation, t.thought, markdown.render(t.reply), t.state, t.error, t.model)
+    return TurnView(
+        t.id, t.conversation, t.thought, markdown.render(t.reply), t.state, t.error, t.model, list(t.offers)
+    )
 
 
-def body(entity: Entity, turns: list[str], earlier: int) -> Body:
+def destination(thoughts: Thoughts) -> Destination:
+    route = thoughts.route(thoughts.draft())
+    candidates, topics = thoughts.router.choices()
+    if route.conversation:
+        name = topics[route.conversation].title
+    else:
+        name = (
+            "The model will decide" if route.by == "model" else "On the canvas" if route.action else "New conversation"
+        )
+    return Destination(route.conversation, name, route.reason, len(candidates))
+
+
+def indicators(thoughts: Thoughts) -> list[Indicator]:
+    def one(request: Request) -> Indicator:
+        at = thoughts.results.indicator(request)
+        thought = shorten(request.turn.thought, 200)
+        return Indicator(request.turn.id, request.card, thought, request.turn.state == "waiting", at and list(at))
+
+    return [one(request) for request in thoughts.turns.active.values()]
+
+
+def body(scene: Scene, entity: Entity, turns: list[str], earlier: int) -> Body:
     text, html, about = entity.text, "", ""
-    if entity.kind == "scratchpad":
-        return Body(entity.id, text, html, turns, earlier, 0, about)
+    if entity.id in FIXTURES:
+        return Body(entity.id, text, html, [], 0, 0, about, unsaved=text != entity.saved)
     # Not needed for the first frame.
-    from yuu_shell.window import markdown
+    from yuu_shell.window import charts, markdown
 
-    if entity.kind == "text":
+    if entity.kind == "code":
+        html, about = markdown.render_code(text, entity.form), entity.form
+    elif entity.kind == "chart":
+        size = entity.width / entity.scale - 34, entity.height / entity.scale - 66
+        html, about = charts.chart(text, entity.form, *size) or markdown.render(text), entity.form or "bar"
+    elif entity.kind in WRITTEN:
         html = markdown.render(text)
     elif entity.kind == "browser":
         html = markdown.render_address(entity.address)
@@ -49,7 +80,8 @@ def body(entity: Entity, turns: list[str], earlier: int) -> Body:
             html = (
                 markdown.render(start) if suffix in ("md", "markdown", "txt") else markdown.render_code(start, suffix)
             )
-    return Body(entity.id, text, html, turns, earlier, entity.scroll, about)
+    resources = [resource.id for resource in scene.resources_of(entity)]
+    return Body(entity.id, text, html, turns, earlier, entity.scroll, about, entity.title, resources)
 
 
 def _suffix(entity: Entity) -> str:

@@ -3,6 +3,8 @@ import "@excalidraw/excalidraw/index.css";
 import { createElement } from "react";
 import { createRoot } from "react-dom/client";
 
+window.EXCALIDRAW_ASSET_PATH = "/";
+
 // Plain boxes in a system font, which it draws faster than its hand-drawn default.
 window.load = (cards) =>
   new Promise((loaded) => {

@@ -1,3 +1,4 @@
+import { getAssetUrls } from "@tldraw/assets/selfHosted";
 import { createElement } from "react";
 import { createRoot } from "react-dom/client";
 import { Tldraw, toRichText } from "tldraw";
@@ -17,5 +18,5 @@ window.load = (cards) =>
       loaded();
     };
     const options = { maxShapesPerPage: Infinity };
-    createRoot(document.body.firstChild).render(createElement(Tldraw, { onMount, options }));
+    createRoot(document.body.firstChild).render(createElement(Tldraw, { onMount, options, assetUrls: getAssetUrls({ baseUrl: "/tldraw/" }) }));
   });

@@ -10,7 +10,7 @@ import { icon, label, make } from "../dom.js";
 /** @import {Pictures} from "../pictures.js" */
 /** @import {Shell} from "../shell.js" */
 /** @import {Editor} from "./editor.js" */
-/** @typedef {{shell: Shell, keys: Keys, pictures: Pictures, run: (command: string, argument?: string) => unknown}} Means */
+/** @typedef {{board: Board, shell: Shell, keys: Keys, pictures: Pictures, run: (command: string, argument?: string) => unknown}} Means */
 
 const SCROLL_SETTLES = 300;
 
@@ -25,7 +25,7 @@ export class Card {
     this.shell = means.shell;
     /** @type {Editor | null} */
     this.editor = null;
-    this.element = make("article", `card ${shape.kind} unfilled`);
+    this.element = make("article", `card ${shape.kind === "code" ? "source" : shape.kind} unfilled`);
     this.element.dataset.id = shape.id;
     this.element.tabIndex = 0;
     this.badges = make("div", "badges");

@@ -18,6 +18,8 @@ export class ConversationCard extends Card {
     super(shape, means);
     const { id } = shape;
     const { shell } = means;
+    this.means = means;
+    this.resources = make("div", "resources");
     this.editor = new Editor(id, shell, "Reply");
     this.park = button("Park", () => shell.run("conversation.park", { id }), icon("archive"));
     const restore = () => shell.run("conversation.restore", { id });
@@ -42,6 +44,7 @@ export class ConversationCard extends Card {
         this.restore,
       ),
       this.log,
+      this.resources,
       make("footer", "", this.editor.element, send),
     );
     /** @type {Map<string, TurnRow>} */
@@ -66,16 +69,29 @@ export class ConversationCard extends Card {
   fill(body) {
     super.fill(body);
     this.earlier.hidden = !body.earlier;
+    this.showResources(body.resources || []);
     const had = this.rows;
     const newest = body.turns[body.turns.length - 1];
     if (!had.has(newest)) this.fromEnd = had.size ? 0 : body.scroll;
-    this.rows = new Map(body.turns.map((id) => [id, had.get(id) || new TurnRow(this.shell)]));
+    this.rows = new Map(body.turns.map((id) => [id, had.get(id) || new TurnRow(this.means)]));
     for (const [id, row] of had) if (!this.rows.has(id)) row.element.remove();
     /** @type {Element} */
     let above = this.earlier;
     for (const { element } of this.rows.values()) {
       if (above.nextElementSibling !== element) above.after(element);
       above = element;
+    }
+  }
+
+  /** @param {string[]} ids */
+  showResources(ids) {
+    this.resources.textContent = "";
+    for (const id of ids) {
+      const { label } = this.means.board.shapes.get(id) || { label: "" };
+      const show = () => this.shell.run("camera.fit", { ids: [id] });
+      this.resources.append(
+        button(`“${label}” goes with every turn here`, show, icon("paperclip"), label || "Empty note"),
+      );
     }
   }
 
@@ -99,7 +115,7 @@ export class ConversationCard extends Card {
    */
   showLive(live, board) {
     super.showLive(live, board);
-    const target = live.dictation === "listening" && live.destination.conversation === this.shape.id;
+    const target = (live.dictation === "listening" || live.drafting) && live.destination.conversation === this.shape.id;
     this.element.classList.toggle("target", target);
   }
 

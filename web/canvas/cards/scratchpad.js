@@ -21,6 +21,7 @@ export class Scratchpad extends Card {
     this.editor = new Editor(shape.id, shell, "Speak or type a thought");
     this.keys = keys;
     this.element.removeAttribute("tabindex");
+    this.element.classList.add("fixture");
     this.state = make("span", "");
     this.bars = BARS.map(() => make("i", ""));
     this.microphone = button(
@@ -31,7 +32,8 @@ export class Scratchpad extends Card {
       make("span", "meter", ...this.bars),
     );
     this.destination = make("span", "name");
-    this.route = button("", () => shell.run("route.next"), icon("corner-down-right"), this.destination);
+    this.reason = make("span", "reason");
+    this.route = button("", () => shell.run("route.next"), icon("corner-down-right"), this.destination, this.reason);
     this.route.className = "route";
     this.problem = make("p", "problem");
     this.problem.setAttribute("role", "alert");
@@ -70,13 +72,10 @@ export class Scratchpad extends Card {
     write(this.state, STATES[live.dictation]);
     write(this.problem, live.problem);
     this.bars.forEach((bar, i) => (bar.style.transform = `scaleY(${0.2 + 0.8 * BARS[i] * live.level})`));
-    const { conversation, reason, choices } = live.destination;
-    const card = conversation && board.shapes.get(conversation);
+    const { name, reason, choices } = live.destination;
     this.hasChoice = choices > 0;
-    write(this.destination, card ? card.label : "New conversation");
-    label(
-      this.route,
-      `Enter ${card ? `continues “${card.label}”` : "starts a new conversation"}: ${reason}. Tab changes it.`,
-    );
+    write(this.destination, name);
+    write(this.reason, this.hasChoice ? reason : "");
+    label(this.route, `Enter sends it to: ${name}, because ${reason}. Tab changes that.`);
   }
 }

@@ -1,4 +1,4 @@
-import { within } from "../dom.js";
+import { button, icon, make, within, write } from "../dom.js";
 import { Card } from "./card.js";
 import { Editor } from "./editor.js";
 import { ScrollingProse } from "./prose.js";
@@ -7,7 +7,9 @@ import { ScrollingProse } from "./prose.js";
 /** @import {Body} from "../messages.js" */
 /** @import {Means} from "./card.js" */
 
-/** A note: Markdown to read, and its source to edit. */
+const CHARTS = { bar: "chart-column", line: "chart-line", pie: "chart-pie" };
+
+/** A note, code, a table, a checklist or a chart: something to read, and its source to edit. */
 export class TextCard extends Card {
   /**
    * @param {Shape} shape
@@ -17,6 +19,8 @@ export class TextCard extends Card {
     super(shape, means);
     this.prose = new ScrollingProse(this);
     this.element.append(this.prose.element);
+    this.element.classList.add("written");
+    this.title = Object.assign(make("h2", "names"), { dir: "auto" });
     this.text = "";
     this.prose.element.addEventListener("click", (event) => this.tick(within(event, ".task")));
   }
@@ -27,6 +31,18 @@ export class TextCard extends Card {
     this.text = body.text;
     this.element.classList.toggle("blank", !body.text);
     this.prose.show(body.html);
+    if (body.title || this.shape.kind === "chart" || this.title.parentNode) this.showTitle(body.title || "");
+  }
+
+  /** @param {string} title */
+  showTitle(title) {
+    write(this.title, title);
+    if (this.title.parentNode) return;
+    const { id, kind } = this.shape;
+    const forms = Object.entries(kind === "chart" ? CHARTS : {}).map(([form, face]) =>
+      button(`Draw it as a ${form} chart`, () => this.shell.run("entity.form", { id, form }), icon(face)),
+    );
+    this.element.prepend(make("div", "caption", this.title, ...forms));
   }
 
   edit() {

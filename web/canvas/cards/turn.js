@@ -1,18 +1,19 @@
 import { button, icon, make, write } from "../dom.js";
-import { showProse } from "./prose.js";
+import { copyButton, showProse } from "./prose.js";
 
-/** @import {Shell} from "../shell.js" */
 /** @import {TurnView} from "../messages.js" */
+/** @import {Means} from "./card.js" */
 
 /** One thought and its reply, on a conversation's card. */
 export class TurnRow {
-  /** @param {Shell} shell */
-  constructor(shell) {
-    this.shell = shell;
+  /** @param {Means} means */
+  constructor(means) {
+    this.means = means;
     this.thought = Object.assign(make("p", "thought"), { dir: "auto" });
     this.reply = make("div", "prose");
     this.outcome = make("div", "");
-    this.element = make("section", "turn", this.thought, this.reply, this.outcome);
+    this.offers = make("div", "offers");
+    this.element = make("section", "turn", this.thought, this.offers, this.reply, this.outcome);
     this.html = this.model = this.shown = "";
     this.unfinished = false;
   }
@@ -23,20 +24,51 @@ export class TurnRow {
     this.unfinished = turn.state === "waiting" || turn.state === "working";
     write(this.thought, turn.thought);
     if (turn.html !== this.html) showProse(this.reply, (this.html = turn.html));
-    const shown = turn.state === "working" && turn.html ? "done" : turn.state;
+    const shown = turn.state === "working" && turn.html ? "writing" : turn.state;
     if (shown === this.shown) return;
     this.shown = shown;
-    const retry = () => this.shell.run("turn.retry", { id: turn.conversation, turn: turn.id });
-    const again = button("Retry", retry, icon("rotate-cw"), "Retry");
+    const { board, run, shell } = this.means;
+    const which = { id: turn.conversation, turn: turn.id };
+    const retry = button("Retry", () => shell.run("turn.retry", which), icon("rotate-cw"), "Retry");
+    const revisions = [
+      button("Edit and send again", () => this.reword(which), icon("pencil")),
+      button("Move to another conversation", () => run("turn.moving", JSON.stringify(which)), icon("corner-up-right")),
+    ];
     const outcome = {
-      waiting: () => [icon("hourglass"), make("p", "", "Waiting for the model")],
+      waiting: () => [icon("hourglass"), make("p", "", "Waiting for its turn")],
       working: () => [icon("sparkles"), make("p", "", "Thinking")],
-      stopped: () => [make("p", "", "Stopped"), again],
-      failed: () => [icon("circle-alert"), make("p", "", turn.error), again],
-      done: () => [],
+      writing: () => [],
+      stopped: () => [make("p", "", "Stopped"), retry, ...revisions],
+      failed: () => [icon("circle-alert"), make("p", "", turn.error.replace(/ Retry\.$/, "")), retry],
+      done: () => [
+        copyButton("Copy the reply", () => this.reply.innerText),
+        button("Regenerate", () => shell.run("turn.regenerate", which), icon("rotate-cw")),
+        ...revisions,
+      ],
     }[shown]();
     this.outcome.className = `outcome ${shown}`;
-    this.outcome.textContent = "";
+    this.outcome.textContent = this.offers.textContent = "";
     this.outcome.append(...outcome);
+    for (const to of turn.offers) {
+      const card = board.shapes.get(to);
+      const move = () => shell.run("turn.move", { ...which, to, again: true });
+      if (card && !card.marks.parked)
+        this.offers.append(button(`Ask this in “${card.label}” instead`, move, icon("corner-up-right"), card.label));
+    }
+  }
+
+  /** @param {{id: string, turn: string}} which */
+  reword(which) {
+    const box = Object.assign(make("textarea", "rewording"), { value: this.thought.textContent, dir: "auto", rows: 3 });
+    box.setAttribute("aria-label", "The thought. Enter sends it again.");
+    box.addEventListener("keydown", (event) => {
+      const sends = event.key === "Enter" && !event.shiftKey;
+      if (event.isComposing || event.keyCode === 229 || !(sends || event.key === "Escape")) return;
+      event.preventDefault();
+      if (sends) this.means.shell.run("turn.edit", { ...which, text: box.value });
+      box.replaceWith(this.thought);
+    });
+    this.thought.replaceWith(box);
+    box.focus();
   }
 }

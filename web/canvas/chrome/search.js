@@ -6,7 +6,17 @@ import { byId } from "../dom.js";
 /** @import {Found, Hit} from "../messages.js" */
 
 /** @type {Record<string, string>} */
-const ICONS = { text: "sticky-note", conversation: "message-circle", image: "image", browser: "globe", group: "group" };
+const ICONS = {
+  text: "sticky-note",
+  conversation: "message-circle",
+  image: "image",
+  browser: "globe",
+  group: "group",
+  code: "code",
+  table: "table",
+  checklist: "list-checks",
+  chart: "chart-column",
+};
 
 /** @param {Desk} desk */
 export function addSearch({ layer, own, picker, shell }) {

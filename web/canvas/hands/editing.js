@@ -21,7 +21,7 @@ export function addEditing(desk) {
       const { x, y } = along(curve, 0.5);
       const save = (/** @type {string} */ label) => shell.run("link.label", { id: link.id, label });
       editLine({ x: x - WIDTH / 2, y: y - 16 }, "Label", link.label, save);
-    } else if (shape && shape.kind === "text") {
+    } else if (shape && shape.written) {
       layer.edit(shape.id);
     } else if (shape) {
       const { x, y } = camera.place(shape);

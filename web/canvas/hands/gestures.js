@@ -39,8 +39,7 @@ export function panning({ camera }) {
  * @returns {Gesture}
  */
 export function dragging({ board, camera, layer, shell, selection, redraw }, pressed, adding) {
-  const { selected: was, marks } = pressed;
-  const fixture = pressed.kind === "scratchpad";
+  const { selected: was, marks, fixture } = pressed;
   if (!was && !fixture) selection.set(adding ? [...selection.shapes, pressed] : [pressed]);
   const taken = marks.pinned ? [pressed] : selection.shapes.filter((shape) => !shape.marks.pinned);
   /** @type {Map<Shape, Point>} */
@@ -150,7 +149,7 @@ export function linking(desk, source, side) {
   return {
     move(_, event) {
       const { shape } = target(desk, event);
-      to = shape !== source && shape && shape.kind !== "scratchpad" ? shape : undefined;
+      to = shape !== source && shape && !shape.fixture ? shape : undefined;
       const end = to ? camera.place(to) : { x: event.clientX, y: event.clientY, width: 0, height: 0 };
       painter.draft = curveBetween([camera.place(source), end], [side, ""], camera.zoom);
       redraw();

@@ -11,7 +11,7 @@ export function followKeyboard(desk) {
   const { board, keys, layer, selection, shell } = desk;
 
   addEventListener("keydown", (event) => {
-    if (within(event, "dialog, input")) return;
+    if (within(event, "dialog, input, .rewording")) return;
     const [name] = keys.names(event);
     const card = within(event, "textarea") && within(event, ".card");
     const bound = keys.command(event);

@@ -27,7 +27,7 @@ export function followPointer(desk) {
     const gesture = pans ? panning(desk) : begin(event);
     if (!gesture) return;
     event.preventDefault();
-    if (!pans && !within(event, ".scratchpad")) {
+    if (!pans && !within(event, ".fixture")) {
       const editor = within(event, ".editor");
       (editor ? /** @type {HTMLElement} */ (editor.querySelector("textarea")) : stage).focus();
       if (!editor) /** @type {Selection} */ (getSelection()).removeAllRanges();
@@ -87,7 +87,7 @@ export function followPointer(desk) {
     if (!link && (!shape || insideGroup)) {
       desk.run("entity.create", JSON.stringify({ x: Math.round(x - 16), y: Math.round(y - 24) }));
     } else if (!shape || shape.kind === "group" || layer.cards.has(shape.id)) {
-      if (!within(event, ".scratchpad")) desk.run("entity.edit");
+      if (!within(event, ".fixture")) desk.run("entity.edit");
     } else {
       desk.shell.run("camera.fit", { ids: [shape.id] });
     }

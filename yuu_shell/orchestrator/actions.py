@@ -1,0 +1,151 @@
+"""One-off actions that the wording alone gives away: "make a checklist of ...", or "add eggs" with a list selected."""
+
+import functools
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from yuu_shell.orchestrator.showcase import Cell, Piece
+from yuu_shell.orchestrator.wording import LEAD_IN, Wording
+from yuu_shell.scene.entities import WRITTEN, Entity
+from yuu_shell.scene.text import label
+
+_KINDS = {
+    "checklist": r"check ?list|(?:to.?do |shopping |packing |grocery |task |reading )?list|to.?do",
+    "text": r"(?:sticky |post.?it |text )?note|sticky|post.?it|reminder|(?:text )?card|text box|label",
+    "table": r"table",
+    "chart": r"(?:bar |line |pie )?(?:chart|graph|plot)",
+    "diagram": r"flow ?chart|diagram|mind ?map",
+    "code": r"(?:code )?snippet|code block",
+}
+_pattern = functools.partial(re.compile, flags=re.IGNORECASE | re.DOTALL)
+_VERBS = "make|create|add|put|draw|drop|leave|write|start|stick|pin|place|jot|plot|build|set|throw|give|i need|i want"
+_MAKE = _pattern(
+    rf"{LEAD_IN}(?:(?P<verb>{_VERBS})(?: me| us| up| down| in| together)? (?:an?|another|one) |new )"
+    r"(?:(?:new|quick|little|small|short|simple) )*(?P<topic>(?:\w+ )??)"
+    rf"(?:{'|'.join(f'(?P<{kind}>{words})' for kind, words in _KINDS.items())})\b"
+    r"(?: (?:right )?here| there| on (?:the|my) (?:canvas|board)| for me| to (?:myself|self|the canvas))*\W*(?P<rest>.*)"
+)
+_JOT = _pattern(rf"{LEAD_IN}(?:jot down|jot this down|note down|write down|note to self)\W+(?:that )?(?P<rest>.+)")
+_TERSE = _pattern(
+    rf"{LEAD_IN}(?P<kind>check ?list|sticky(?: note)?|to.?do list)(?: please)?\b(?! is| was)\W*(?P<rest>.+)"
+)
+_ADD = _pattern(
+    rf"{LEAD_IN}(?:add|put|append) (?P<items>.+?)"
+    r"(?: (?:to|on|onto|in) (?:it|that|this|there|(?:the|my|this|that) (?P<name>[\w -]+?)))?"
+    r"(?: (?:too|as well|please))?\W*$"
+)
+_SAYS = _pattern(r"(?:(?:that|which) (?:says|reads)|saying|reading|with the (?:text|words)|that|to remind me)\b\W*")
+_ABOUT = _pattern(r"(?:about|on|explaining|summari[sz]ing|describing|with|of|listing)\b")
+_LISTED = _pattern(r"(?:(?:for|called|named) (?P<title>.+?)\W+)??(?:of|with|containing|that has)\b\W*(?P<items>.+)")
+_DESCRIBED = _pattern(r"\b(?:things|what|everything|items|steps|stuff|ways|all|top|best|more|some|few|other|another)\b")
+_PAIR = _pattern(r"([^\W\d][\w ]*?)\W+(?:(?:is|was|at)\W+)?(-?\d+(?:[.,]\d+)*)")
+_POINTS_BACK = _pattern(
+    r"(?:out )?(?:of|from|for|with|about) (?:all )?(?:of )?(?:(?:that|this|it|these|those|them)\W*$|the above|what you)"
+)
+_LONGEST = 1000
+
+
+class Action(NamedTuple):
+    piece: Piece
+    """With nothing in it, a model has to fill it."""
+    sure: bool
+    """No model could do it better."""
+
+    @property
+    def schema(self) -> dict[str, Any] | None:
+        """Holds a weak model to the one entity that was asked for."""
+        words: dict[str, Any] = {"type": "string", "minLength": 1, "maxLength": 60}
+        several = {"type": "array", "items": words, "minItems": 2, "maxItems": 10}
+        body = {
+            "checklist": {"items": several},
+            "diagram": {"items": several},
+            "table": {"rows": {**several, "items": {**several, "maxItems": 5}}},
+            "text": {"text": {**words, "maxLength": 600}},
+        }.get(self.piece.kind)
+        if not body:
+            return None
+        fields = {"kind": {"type": "string", "enum": [self.piece.kind]}, "title": words, **body}
+        return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+    @property
+    def filled(self) -> bool:
+        return bool(self.piece.text or self.piece.items or self.piece.rows)
+
+
+def action_in(thought: str, visible: Sequence[Entity], selected: frozenset[str]) -> Action | None:
+    thought = thought.strip().replace("’", "'")
+    if len(thought) > _LONGEST:
+        return None
+    if jotted := _JOT.match(thought):
+        return Action(Piece(text=_capital(jotted["rest"])), sure=True)
+    if terse := _TERSE.match(thought):
+        thought = f"make a {terse['kind']} {terse['rest']}"
+    if made := _MAKE.match(thought):
+        return _making(made)
+    added = _ADD.match(thought)
+    return _adding(added, visible, selected) if added else None
+
+
+def _making(made: re.Match[str]) -> Action | None:
+    kind, rest = next(kind for kind in _KINDS if made[kind]), made["rest"].strip()
+    noun, verb = made[kind].lower(), (made["verb"] or "").lower()
+    wants_an_answer = noun in ("list", "card", "label") and verb in ("give", "i need", "i want", "write")
+    in_a_database = kind == "table" and verb in ("add", "drop", "create") and not re.match("of|with|compar|show", rest)
+    if _POINTS_BACK.match(rest) or wants_an_answer or in_a_database:
+        return None
+    if kind == "text":
+        says = _SAYS.match(rest)
+        text = rest[says.end() :] if says else "" if _ABOUT.match(rest) else rest.removeprefix("to ")
+        return Action(Piece(text=_capital(text.strip('"“”'))), sure=bool(text))
+    if kind == "chart":
+        rows: list[list[Cell]] = [["", "Value"], *pairs] if len(pairs := _pairs(rest)) > 1 else []
+        return Action(Piece(kind, rows=rows, form=noun.split()[0] if " " in noun else "bar"), sure=False)
+    if kind == "checklist":
+        return _checklist(rest, _capital(made["topic"] + noun) if made["topic"] or " " in noun else "")
+    return Action(Piece(kind), sure=False)
+
+
+def _checklist(rest: str, title: str) -> Action:
+    listed = _LISTED.match(rest)
+    words = listed["items"] if listed else rest if "," in rest else ""
+    items = _items(words)
+    # Speech comes without commas at times: "milk eggs and coffee".
+    if "," not in words and len(items) == 2 and len(items[0].split()) <= 5 and " " not in items[1]:
+        items = [*items[0].split(), items[1]]
+    if len(items) < 2 or _DESCRIBED.search(words):
+        return Action(Piece("checklist"), sure=False)
+    title = _capital(listed["title"]) if listed and listed["title"] else title
+    return Action(Piece("checklist", title, items=[*map(_capital, items)]), sure="," in words)
+
+
+def _pairs(words: str) -> list[list[Cell]]:
+    """Names with their numbers."""
+    pairs = _PAIR.findall(_pattern(r"\band\b|^.*\b(?:of|with)\b|^.*:").sub(",", words))
+    return [[_capital(name), value] for name, value in pairs]
+
+
+def _adding(added: re.Match[str], visible: Sequence[Entity], selected: frozenset[str]) -> Action | None:
+    """To the list that it names, or else to the selected one."""
+    targets, name = [e for e in visible if e.kind in WRITTEN and e.kind != "code"], (added["name"] or "").lower()
+    named = [e for e in targets if Wording(name).subject & Wording(label(e)).subject]
+    lists = [e for e in targets if e.kind == "checklist"] if name.endswith("list") else []
+    chosen = [
+        e for e in targets if e.id in selected and (not name or name.endswith(("list", "note", "table", "chart")))
+    ]
+    if not (found := next((some for some in (named, chosen, lists) if len(some) == 1), None)):
+        return None
+    words, items = added["items"], _items(added["items"])
+    if _DESCRIBED.search(words) or not Wording(words).subject:
+        return Action(Piece("edit", id=found[0].id), sure=False)
+    if found[0].kind in ("table", "chart"):
+        return Action(Piece(rows=_pairs(words) or [[*items]], id=found[0].id), sure=False)
+    return Action(Piece(items=[*map(_capital, items)], id=found[0].id), all(len(item.split()) <= 2 for item in items))
+
+
+def _items(words: str) -> list[str]:
+    return [item for item in (part.strip(" .!") for part in re.split(r"[,;\n]+\s*(?:and )?| and ", words)) if item]
+
+
+def _capital(text: str) -> str:
+    return text.strip()[:1].upper() + text.strip()[1:]

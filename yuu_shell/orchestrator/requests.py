@@ -1,0 +1,49 @@
+"""A turn while it waits or runs."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import Any
+
+from yuu_shell.orchestrator.context import Context, Sight
+from yuu_shell.orchestrator.replies import Decision
+from yuu_shell.orchestrator.routing import Route
+from yuu_shell.scene.entities import SCRATCHPAD, Camera, Point, Turn
+
+
+@dataclass(eq=False)
+class Request:
+    turn: Turn
+    """As the scene has it."""
+    card: str
+    """The id that its card has, or will have."""
+    session: str
+    route: Route
+    seen: Sight | None = None
+    context: Context | None = None
+    decides: bool = False
+    """Its reply opens with a decision, which is obeyed."""
+    may_show: bool = False
+    """The thought asked for an entity."""
+    schema: dict[str, Any] | None = None
+    spot: Point | None = None
+    """Where the user has said that its result should land."""
+    expected: Point | None = None
+    """Or else where it will, if it has no card yet."""
+    camera: Camera | None = None
+    asked: str = ""
+    """The id of its ask, while it has a slot."""
+    raw: str = ""
+    decision: Decision | None = None
+    entities: list[str] = field(default_factory=list)
+    created: bool = False
+    ended: bool = False
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def homeless(self) -> bool:
+        return self.turn.conversation == SCRATCHPAD
+
+    @property
+    def step(self) -> str:
+        """The send and all that comes of it are undone together."""
+        return f"turn {self.turn.id} {id(self)}"

@@ -1,0 +1,73 @@
+"""Changes to a turn that has been sent. The model's history is made from the turns, and so follows."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from yuu_shell.orchestrator import replies
+from yuu_shell.orchestrator.agents import Agents
+from yuu_shell.orchestrator.requests import Request
+from yuu_shell.orchestrator.routing import Route
+from yuu_shell.orchestrator.turns import Turns
+from yuu_shell.orchestrator.wording import Wording
+from yuu_shell.problem import Problem
+from yuu_shell.scene.changes import DropTurn, Operation, Put, PutTurn, Remove
+from yuu_shell.scene.entities import Entity, Turn, new_id
+from yuu_shell.scene.placement import new_entity
+from yuu_shell.scene.scene import Scene
+from yuu_shell.scene.text import as_text, headline
+from yuu_shell.scene.view import View
+
+
+@dataclass
+class Revising:
+    scene: Scene
+    view: View
+    agents: Agents
+    turns: Turns
+
+    def find(self, conversation: str, id: str | None) -> Turn:
+        """With None, its last."""
+        turns = self.scene.turns_of(self.scene.find(conversation, "conversation").id)
+        if not (turn := turns.get(id) if id else self.scene.last_turn(conversation)):
+            raise Problem("That conversation has no such turn.")
+        return turn
+
+    def ask_again(self, turn: Turn, thought: str | None = None) -> None:
+        """In its place, with the view that it had. The turns after it stay."""
+        thought = turn.thought if thought is None else as_text(thought).strip()
+        if not thought:
+            raise Problem("The thought is empty, so nothing was sent.")
+        self._ask(replace(turn, thought=thought), self.scene.entities[turn.conversation], [])
+
+    def move(self, turn: Turn, to: str, again: bool) -> str:
+        """To the end of that conversation, or of a "new" one. A card that is left with nothing goes."""
+        if to == turn.conversation:
+            raise Problem("The turn is in that conversation already.")
+        operations: list[Operation] = [DropTurn(turn)]
+        if to == "new":
+            card = new_entity(
+                self.scene, self.view, "conversation", title=headline(turn.thought), session=self.agents.take_session()
+            )
+            operations.append(Put(card))
+        else:
+            card = self.scene.find(to, "conversation")
+        source = self.scene.entities[turn.conversation]
+        if len(self.scene.turns_of(source.id)) == 1 and not source.text and not self.scene.is_linked(source.id):
+            operations.append(Remove(source.id))
+        self.turns.stop(turn.id)
+        moved = replace(turn, id=new_id(), conversation=card.id, directions="", raw="", offers=())
+        if again or turn.unfinished:
+            self._ask(moved, card, operations)
+        else:
+            self.scene.edit([*operations, PutTurn(moved)])
+        if to == "new":
+            self.view.reveal(card.box)
+        return card.id
+
+    def _ask(self, turn: Turn, card: Entity, operations: list[Operation]) -> None:
+        may_show = self.agents.abilities.decides and Wording(turn.thought).asks_for_entity()
+        fresh = replace(
+            turn, state="waiting", reply="", raw="", error="", directions=replies.directions(False, may_show)
+        )
+        self.turns.start(Request(fresh, card.id, card.session, Route(card.id, ""), may_show=may_show), operations)

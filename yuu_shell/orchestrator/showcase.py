@@ -1,0 +1,128 @@
+"""The entities that an agent puts on the canvas, and its edits of those that are there."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import msgspec
+from msgspec.structs import replace
+
+from yuu_shell.scene.changes import Edit
+from yuu_shell.scene.entities import Box, Entity, Link, Written, new_id
+from yuu_shell.scene.placement import GAP, SIZES, in_the_way
+from yuu_shell.scene.scene import Contents, Scene
+from yuu_shell.scene.tables import row_text, table_text
+from yuu_shell.scene.text import fenced, join
+
+MOST_PIECES, _MOST_NODES = 24, 60
+_LINE, _CHARACTER, _TITLE, _PADDING, _TALLEST = 22, 8, 44, 30, 480
+_NODE, _STRIDE = (184, 72), (264, 112)
+Cell = str | int | float | bool | None
+
+
+class Piece(msgspec.Struct, frozen=True):
+    """As a model writes it. With an id, it adds to or replaces that entity's text."""
+
+    kind: str = "text"
+    title: str = ""
+    text: str = ""
+    items: list[Cell] = []
+    rows: list[list[Cell]] = []
+    form: str = ""
+    links: list[list[Cell]] = []
+    """Of a diagram: from, to and perhaps a label."""
+    id: str = ""
+
+    @property
+    def markdown(self) -> str:
+        """For where it cannot be an entity, and must not be lost."""
+        arrows = [" → ".join(map(str, link[:2])) for link in self.links]
+        body = (
+            fenced(self.text, self.form)
+            if self.kind == "code"
+            else text_of(replace(self, items=[*self.items, *arrows]), "text")
+        )
+        return "\n\n".join(filter(None, [self.title and f"**{self.title}**", body]))
+
+
+def text_of(piece: Piece, kind: str) -> str:
+    bullet = "- [ ] " if "checklist" in (kind, piece.kind) else "- "
+    items = "\n".join(bullet + " ".join(str(item).split()) for item in piece.items if item not in (None, ""))
+    return "\n\n".join(filter(None, [piece.text.strip("\n"), items, table_text(piece.rows)]))
+
+
+def edited(piece: Piece, text: str, kind: str) -> str:
+    """Items and rows are added. A text replaces what is there."""
+    if piece.text:
+        return text_of(piece, kind)
+    last = text.rstrip().rpartition("\n")[2].lstrip()
+    if kind in ("table", "chart"):
+        added = "\n".join(map(row_text, piece.rows or [[item] for item in piece.items]))
+    elif kind == "checklist" or last.startswith(("- ", "* ")) or piece.rows:
+        added = text_of(piece, "checklist" if last.startswith("- [") else kind)
+    else:
+        added = "\n".join(map(str, piece.items))
+    return join(text.rstrip() + "\n" * bool(text.strip()), added) if added else text
+
+
+def contents_of(piece: Piece) -> Contents:
+    """At the origin, and sized for what is in it. Empty if it has nothing in it."""
+    if piece.kind == "diagram":
+        return _diagram(piece)
+    kinds: dict[str, Written] = {"code": "code", "table": "table", "checklist": "checklist", "chart": "chart"}
+    kind = kinds.get(piece.kind, "text")
+    if not (text := text_of(piece, kind)):
+        return Contents()
+    (width, height), lines = SIZES[kind], text.split("\n")
+    if kind in ("code", "table"):
+        width = min(640, max(280, max(map(len, lines)) * _CHARACTER + 72))
+    elif kind == "text" and len(text) > 240:
+        width = 400
+    if kind != "chart":
+        rows = sum(1 if kind == "code" else math.ceil((len(line) or 1) * _CHARACTER / (width - 32)) for line in lines)
+        body = rows * {"table": 31, "checklist": 24}.get(kind, _LINE) + 12 * (kind == "code")
+        height = min(_TALLEST, max(72, body + _PADDING + _TITLE * bool(piece.title)))
+    return Contents(
+        [Entity(new_id(), kind, 0, 0, width, height, title=piece.title[:200], text=text, form=piece.form[:40])]
+    )
+
+
+def _diagram(piece: Piece) -> Contents:
+    """In columns, each node after the first that leads to it. With no links, its items are a chain."""
+    steps = [str(item) for item in piece.items]
+    arrows = [
+        (str(a), str(b), str(rest[0] or "") if rest else "") for a, b, *rest in (k for k in piece.links if len(k) > 1)
+    ]
+    arrows = arrows or [(a, b, "") for a, b in pairwise(steps)]
+    names = list(dict.fromkeys([*steps, *(name for arrow in arrows for name in arrow[:2])]))[:_MOST_NODES]
+    arrows = [arrow for arrow in arrows if arrow[0] in names and arrow[1] in names][: 4 * _MOST_NODES]
+    columns = list(_columns(names, arrows))
+    # A long, thin one is folded, so that it fits the view.
+    across = 4 if len(columns) > 4 and all(len(column) == 1 for column in columns) else len(columns)
+    tallest, nodes = max(map(len, columns), default=0), {}
+    for number, column in enumerate(columns):
+        fold, place = divmod(number, across)
+        for row, name in enumerate(column):
+            x = (across - 1 - place if fold % 2 else place) * _STRIDE[0]
+            y = round((fold + row + (tallest - len(column)) / 2) * (_STRIDE[1] + GAP * (across < len(columns))))
+            nodes[name] = Entity(new_id(), "text", x, y, *_NODE, text=name)
+    return Contents(
+        list(nodes.values()), links=[Link(new_id(), nodes[a].id, nodes[b].id, label) for a, b, label in arrows]
+    )
+
+
+def _columns(names: list[str], arrows: Sequence[tuple[str, str, str]]) -> Iterator[list[str]]:
+    left = dict.fromkeys(names)
+    while left:
+        waiting = {b for a, b, _ in arrows if a in left and a != b}
+        column = [name for name in left if name not in waiting] or [next(iter(left))]
+        yield column
+        left = {name: None for name in left if name not in column}
+
+
+def grown(entity: Entity, text: str, scene: Scene) -> list[Edit]:
+    """Taller by the lines that it has gained, if that covers nothing."""
+    gained = 24 * (text.count("\n") - entity.text.count("\n")) * (entity.kind != "chart" and not entity.pinned)
+    below = Box(entity.x, entity.y + entity.height, entity.width, gained)
+    fits = 0 < gained <= _TALLEST - entity.height and not in_the_way(scene, below)
+    return [Edit(entity.id, height=entity.height + gained)] if fits else []
