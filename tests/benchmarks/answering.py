@@ -34,9 +34,7 @@ def run(_):
             ratios.append(cold / warm)
             print(rows[-1], file=sys.stderr)
     table(["Spoken", "Tokens (cached)", "Cold", "Tokens (cached)"], rows)
-    print(
-        f"{statistics.median(ratios):.1f}x sooner at the median; the thought takes {len(spoken(THOUGHT)) / VOICE_RATE:.1f} s"
-    )
+    print(f"{statistics.median(ratios):.1f}x sooner, for a thought of {len(spoken(THOUGHT)) / VOICE_RATE:.1f} s")
 
 
 def _new_view(desk, seed):

@@ -40,7 +40,7 @@ def test_weight_and_selection_decide_who_is_whole_and_the_text_says_what_was_lef
         *crowd, note("heavy", "a " * 150 + "END1", weight=3), note("chosen", "b " * 150 + "END2"), selection=["chosen"]
     )
 
-    assert ("END1" in text, "END2" in text, text.count("shortened from")) == (True, True, 12)
+    assert ("END1" in text, "END2" in text, "shortened from 2099 characters" in text) == (True, True, True)
     assert re.search(r"Left out: \d+ more", told(*(note(f"n{n}", "x") for n in range(900))))
 
 

@@ -24,7 +24,8 @@ _MAKE = _pattern(
     rf"{LEAD_IN}(?:(?P<verb>{_VERBS})(?: me| us| up| down| in| together)? (?:an?|another|one) |new )"
     r"(?:(?:new|quick|little|small|short|simple) )*(?P<topic>(?:\w+ )??)"
     rf"(?:{'|'.join(f'(?P<{kind}>{words})' for kind, words in _KINDS.items())})\b"
-    r"(?: (?:right )?here| there| on (?:the|my) (?:canvas|board)| for me| to (?:myself|self|the canvas))*\W*(?P<rest>.*)"
+    r"(?: (?:right )?here| there| on (?:the|my) (?:canvas|board)| for me| to (?:myself|self|the canvas))*"
+    r"\W*(?P<rest>.*)"
 )
 _JOT = _pattern(rf"{LEAD_IN}(?:jot down|jot this down|note down|write down|note to self)\W+(?:that )?(?P<rest>.+)")
 _TERSE = _pattern(

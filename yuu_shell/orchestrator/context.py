@@ -69,7 +69,9 @@ def describe(scene: Scene, seen: Sight, abilities: Abilities, conversation: str 
     resources = {entity.id: entity for entity in scene.resources_of(card)} if card else {}
     wanted = [e for e in ({e.id: e for e in seen.entities} | resources).values() if e.id not in (conversation, source)]
     wanted.sort(key=lambda e: e.id not in resources and e.id not in seen.selected)
-    told = {entity.id: entity for entity in wanted[: max(1, room // (_HEAD + _LEAST))]}
+    favoured = (e for e in wanted if e.weight or e.id in seen.selected or e.id in resources)
+    reserved = min(room * 2 // 3, sum(len(_content(scene, entity)[:room].encode()) for entity in favoured))
+    told = {entity.id: entity for entity in wanted[: max(1, (room - reserved) // (_HEAD + _LEAST))]}
     shares = {id: 3 ** (e.weight + 3 * (id in seen.selected or id in resources)) for id, e in told.items()}
     contents = {id: _content(scene, entity) for id, entity in told.items()}
     allowed = _shared_out(room - _HEAD * len(told), {id: len(text.encode()) for id, text in contents.items()}, shares)

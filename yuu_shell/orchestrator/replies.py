@@ -91,7 +91,7 @@ def _object(raw: str, start: int, finished: bool) -> tuple[dict[str, Any], int |
     closed = re.search(r"\}[ \t]*(?:\n|\Z)", raw[start:])
     if "presentation" in raw[start : start + closed.end() if closed else None]:
         return {}, start + closed.end() if closed else start + len(line) if finished and newline else None
-    return {}, start
+    return {}, start if closed or finished or newline else None
 
 
 def _partial(text: str) -> Any:

@@ -8,7 +8,7 @@ import msgspec
 from yuu_shell.orchestrator.wording import Wording
 
 # On the scale of `relevance`, where 0 is unrelated and 1 is the same words.
-RELEVANT, DOUBTFUL, NAMED = 0.26, 0.15, 0.4
+RELEVANT, DOUBTFUL, NAMED = 0.26, 0.18, 0.4
 _CHANCE = 0.07
 _NEAR_THE_BEST = 0.62
 _CLEAR_LEAD, _STANDS_OUT = 0.015, 0.1

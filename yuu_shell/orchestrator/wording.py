@@ -89,7 +89,7 @@ _ANAPHOR = re.compile(r"\b(?:it|its|that|those|them|they|this|these|there|instea
 # The same words, where they point at nothing.
 _DUMMY = re.compile(
     _any(
-        r"\bit (?:takes?|like|costs?|mean|possible|true|safe|worth|ok(?:ay)?|bad|legal|better) (?:to|that|when|for|if)\b",
+        r"\bit (?:takes?|like|costs?|mean|possible|true|safe|worth|okay|bad|legal|better) (?:to|that|when|for|if)\b",
         r"\b(?:is|are|was|were) there\b|\bthere(?:'s| is| are)\b|\btoo \w+",
         r"\b(?:this|that|these) (?:week|weekend|year|month|morning|evening|days|summer|winter)\b",
     )
