@@ -7,11 +7,19 @@ from msgspec import inspect
 
 from yuu_shell import folders
 from yuu_shell.dictation.messages import Control, Heard
+from yuu_shell.providers import Options
 from yuu_shell.scene.search import Found
+from yuu_shell.sidecar.messages import Listed
 from yuu_shell.window.messages import FromPage, Update
 
 PAGES: dict[Path, dict[str, object]] = {
-    folders.WEB / "canvas/messages.js": {"FromPage": FromPage, "Update": Update, "Found": Found},
+    folders.WEB / "canvas/messages.js": {
+        "FromPage": FromPage,
+        "Update": Update,
+        "Found": Found,
+        "Options": Options,
+        "Listed": Listed,
+    },
     folders.WEB / "dictation/messages.js": {"Control": Control, "Heard": Heard},
 }
 _PLAIN = {

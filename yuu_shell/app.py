@@ -15,6 +15,7 @@ from yuu_shell.commands.files import add_file_commands
 from yuu_shell.commands.keeping import add_parking_commands, add_snapshot_commands
 from yuu_shell.commands.layout import add_layout_commands
 from yuu_shell.commands.links import add_link_commands
+from yuu_shell.commands.models import add_model_commands
 from yuu_shell.commands.page import add_page_commands
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
@@ -73,6 +74,7 @@ class App:
             settings.speech, home.dictation_port, microphone, notices, log, mode == "window", self._changed
         )
         self._agents = Agents(settings.agent, notices, events, log, self._changed, home.dev)
+        self._agents.offers_first = mode == "window"
         self._turns = Turns(scene, self._agents, self._changed)
         self._thoughts = Thoughts(scene, view, microphone, self._agents, self._turns, events)
 
@@ -92,6 +94,7 @@ class App:
         add_snapshot_commands(commands, scene, view, catalog, notices)
         add_layout_commands(commands, scene, view)
         add_upkeep_commands(commands, self._agents, self._hearing, notices, self.ending.set)
+        add_model_commands(commands, self._agents, home, log, self.pages.cue)
         if home.dev:
             add_developer_commands(commands, scene)
 
@@ -223,6 +226,7 @@ class App:
             list(self.notices.current.values()),
             self._scene.camera.box.overlaps(LOT) and bool(self._scene.parked),
             self._home.dev,
+            leaves_to=self._agents.settings.leaves_to,
         )
 
     def _raise(self) -> None:

@@ -2,6 +2,7 @@
 
 import locale
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from yuu_shell.problem import Problem
+from yuu_shell.settings_file import line_at_fault, with_table
 from yuu_shell.user_files import read_optional
 
 
@@ -58,6 +60,11 @@ class AgentSettings(_Table, frozen=True):
         return f"{address.scheme}://{address.netloc.lower()}"
 
     @property
+    def leaves_to(self) -> str:
+        """Where a thought goes, if that is off this machine."""
+        return "" if on_this_machine(self.endpoint) else self.host
+
+    @property
     def host(self) -> str:
         """What messages call the server."""
         names = {} if self.base_url else {"local": "The local model", "copilot": "GitHub Copilot"}
@@ -96,7 +103,24 @@ class Settings(_Table, frozen=True):
 
 
 def read_settings(path: Path) -> Settings:
+    return _decode(read_optional(path), path)
+
+
+def with_agent(path: Path, agent: AgentSettings) -> str:
+    """The file's text with that for its `[agent]`. A file that would still be faulty is refused."""
+    values = {key: value for key, value in msgspec.structs.asdict(agent).items() if value}
+    text = read_optional(path)
+    with suppress(ValueError):
+        text = with_table(text, "agent", values, set(agent.__struct_fields__) - values.keys())
+    _decode(text, path)
+    return text
+
+
+def _decode(text: str, path: Path) -> Settings:
     try:
-        return msgspec.toml.decode(read_optional(path), type=Settings)
+        return msgspec.toml.decode(text, type=Settings)
+    except msgspec.ValidationError as error:
+        line, complaint = line_at_fault(text, str(error)), str(error).replace("`$.", "`")
+        raise Problem(f"{path}, line {line or 1}: {complaint}. Correct the file and save it.") from error
     except msgspec.DecodeError as error:
         raise Problem(f"{path}: {error}. Correct the file and save it.") from error

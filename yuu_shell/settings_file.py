@@ -18,6 +18,8 @@ def with_table(text: str, name: str, values: dict[str, object], removed: set[str
 
     document = tomlkit.parse(text)
     table = document.setdefault(name, tomlkit.table())
+    if not isinstance(table, dict):
+        raise ValueError(f"{name} is not a table")
     for key in removed:
         table.pop(key, None)
     table.update({key: value for key, value in values.items() if table.get(key) != value})

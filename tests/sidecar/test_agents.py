@@ -60,8 +60,10 @@ def shell(model, tmp_path, monkeypatch):
 
 async def test_four_sessions_stay_ready_and_each_turn_is_recorded_without_its_key(shell, model):
     model.scripts += [["Hi"], [Call("bell", {})], (401, f"Bad key {KEY}")]
+    warmed = []
     async with shell.running():
         await first(shell.ask("good"), Done)
+        shell.events.listeners.append(warmed.append)
         ready = [event["session"] for event in shell.recorded("sidecar.warm")]
         heard = shell.ask("bad", tools=(Tool("bell", "", {}),))
         shell.agents.answer_call(await first(heard, Called), "It rang.")
@@ -73,7 +75,8 @@ async def test_four_sessions_stay_ready_and_each_turn_is_recorded_without_its_ke
     assert 0 < done["first_token_seconds"] <= done["total_seconds"]
     assert (failed["conversation"], failed["first_token_seconds"]) == ("card", None)
     assert failed["session"] in ready
-    assert len({event["session"] for event in shell.recorded("sidecar.warm")}) == 4 + 2
+    assert len(set(ready)) == 4
+    assert [event["session"] in ready for event in warmed if event["type"] == "sidecar.warm"] == [False]
     assert ["It rang." in str(model.next_request()) for _ in range(3)] == [False, False, True]
     assert KEY not in str(shell.events.ring)
 

@@ -4,6 +4,7 @@ import { Frame } from "./chrome/frame.js";
 import { Minimap } from "./chrome/minimap.js";
 import { addPalette } from "./chrome/palette.js";
 import { addSearch } from "./chrome/search.js";
+import { addSettings } from "./chrome/settings.js";
 import { addSnapshotDialogs } from "./chrome/snapshots.js";
 import { Toolbar } from "./chrome/toolbar.js";
 import { showWorking } from "./chrome/working.js";
@@ -31,7 +32,7 @@ const toolbar = new Toolbar(desk);
 const minimap = new Minimap(desk);
 const frame = new Frame(desk);
 const features = [followKeyboard, followPointer, followClipboard, addEditing, addPalette, addSearch];
-for (const add of [...features, addFileDialogs, addSnapshotDialogs]) add(desk);
+for (const add of [...features, addFileDialogs, addSnapshotDialogs, addSettings]) add(desk);
 followWheel(camera);
 // A browser has input methods, which a box that stops taking input would interrupt.
 if (IN_HOST) restWhenIdle();

@@ -20,6 +20,8 @@ export class Shell {
     this.beforeRun = () => {};
     /** @type {Map<number, (result: Result) => void>} */
     this.waiting = new Map();
+    /** @type {Set<number>} */
+    this.attempts = new Set();
     socket.onclose = onClose;
     const hear = (/** @type {MessageEvent} */ event) => {
       const update = /** @type {Update} */ (JSON.parse(event.data));
@@ -28,7 +30,7 @@ export class Shell {
       for (const result of update.results || []) {
         const resolve = this.waiting.get(result.number);
         this.waiting.delete(result.number);
-        if (result.error) onError(result.error);
+        if (!this.attempts.delete(result.number) && result.error) onError(result.error);
         if (resolve) resolve(result);
       }
     };
@@ -63,6 +65,17 @@ export class Shell {
   run(command, given = {}) {
     this.beforeRun();
     return this.ask({ type: "run", command, arguments: given });
+  }
+
+  /**
+   * Like `run`, for a caller that shows the error itself.
+   * @param {string} command
+   * @param {Record<string, unknown>} given
+   */
+  attempt(command, given) {
+    const result = this.run(command, given);
+    this.attempts.add(this.sent);
+    return result;
   }
 
   /**

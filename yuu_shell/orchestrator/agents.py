@@ -57,7 +57,13 @@ class _Request:
 
 class Agents:
     def __init__(
-        self, settings: AgentSettings, notices: Notices, events: Events, log: IO[bytes], changed: Callable[[], None], dev: bool = False
+        self,
+        settings: AgentSettings,
+        notices: Notices,
+        events: Events,
+        log: IO[bytes],
+        changed: Callable[[], None],
+        dev: bool = False,
     ) -> None:
         self._notices, self._events, self._changed = notices, events, changed
         command = python_module("yuu_shell.sidecar") + (["--dev"] if dev else [])
@@ -65,6 +71,9 @@ class Agents:
         self.child.on_lost_line = lambda: self.child.send(Roll(list(self._requests)))
         self.settings, self.abilities = settings, expected(settings)
         self.loading = True
+        self._waiting = False
+        self.offers_first = False
+        """On a first run, download no chat model until the user has chosen, or has sent a thought anyway."""
         self._requests: dict[str, _Request] = {}
         self._ready = deque(_new_session() for _ in range(READY_SESSIONS))
 
@@ -74,10 +83,13 @@ class Agents:
     def configure(self, settings: AgentSettings) -> None:
         if settings != self.settings:
             self.settings, self.abilities = settings, expected(settings)
-        self.loading = True
         self._notices.clear("model")
         self._notices.clear("offer")
-        self.child.send(Configure(settings))
+        offer = _first_offer() if self.offers_first and settings == AgentSettings() else None
+        self.loading, self._waiting = not offer, bool(offer)
+        if offer:
+            self._notices.show(offer)
+        self.child.send(Configure(settings, wait=bool(offer)))
         for session in self._ready:
             self._warm(session)
         self._changed()
@@ -106,6 +118,9 @@ class Agents:
             self.child.send(Prefill(profile, session, list(exchanges), tuple(tools)))
 
     def ask(self, ask: Ask, hear: Callable[[Answer], None]) -> None:
+        if self._waiting:
+            self._notices.clear("offer")
+        self.offers_first = self._waiting = False
         request = self._requests[ask.request] = _Request(ask, hear)
         self.child.send(ask)
         self._record("ask", request, profile=ask.profile, tools=[tool.name for tool in ask.tools])
@@ -182,6 +197,19 @@ class Agents:
         ask = request.ask
         ids = {"request": ask.request, "conversation": ask.conversation, "session": ask.session}
         self._events.record(f"sidecar.{what}", **(ids | details))
+
+
+def _first_offer() -> Notice | None:
+    from yuu_shell.runtimes import chat
+
+    if chat.already_here(""):
+        return None
+    model = chat.candidates("")[0]
+    text = (
+        "Yuu can answer with GitHub Copilot, a key of yours, or a model on this machine. "
+        f"If you just send a thought, it downloads {model.name} ({model.source.size / 1e9:.1f} GB) and stays local."
+    )
+    return Notice("offer", "offer", text, action="Choose who answers", command="settings.open")
 
 
 def _new_session() -> str:

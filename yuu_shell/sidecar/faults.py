@@ -29,6 +29,10 @@ class TooLong(Problem):
         )
 
 
+class NoRuntime(Problem):
+    """A program that the backend needs is not on this machine."""
+
+
 class Fault(Problem):
     def __init__(self, text: str, status: int = 0, said: str = "", wait: float | None = None) -> None:
         super().__init__(text)

@@ -9,11 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from yuu_shell import folders
-from yuu_shell.problem import Problem
+from yuu_shell.credentials import Credential
+from yuu_shell.problem import Problem, suggestion
 from yuu_shell.runtimes import chat, host
 from yuu_shell.runtimes.downloads import installed
 from yuu_shell.runtimes.speech import DEFAULT, installed_speech_model
-from yuu_shell.settings import read_settings
+from yuu_shell.settings import AgentSettings, read_settings
+from yuu_shell.sidecar.faults import NoRuntime
 from yuu_shell.store.formats import Damaged, TooNew, decode_checkpoint, too_new
 from yuu_shell.terminal.printing import show, show_json
 from yuu_shell.window import gl_probe
@@ -129,15 +131,26 @@ def _speech(home: folders.Home) -> str:
 def _agent(home: folders.Home) -> str:
     settings = read_settings(home.config).agent
     if settings.backend != "local":
-        from yuu_shell.sidecar.backends.choice import check
-
-        asyncio.run(check(settings, home))
-        return f"{settings.model} at {settings.endpoint}"
+        return _hosted(settings, home)
     if not (choice := chat.already_here(settings.model)):
         raise Lack(f"{chat.candidates(settings.model)[0].name} is not here yet. `yuu` and `yuu ask` download it.")
     if choice.better:
         raise Lack(f"{choice.label}. While Yuu runs, `yuu do model.upgrade` tries that download again.")
     return f"{choice.name}, on this machine"
+
+
+def _hosted(settings: AgentSettings, home: folders.Home) -> str:
+    from yuu_shell.sidecar.backends.choice import check
+
+    os.environ["COPILOT_SKIP_CLI_DOWNLOAD"] = "1"
+    try:
+        names = [model.name for model in asyncio.run(check(settings, home))]
+    except NoRuntime as error:
+        raise Lack("Copilot's runtime is not here yet. `yuu` and `yuu ask` download it.") from error
+    if names and settings.model and settings.model not in names:
+        raise Lack(f'{settings.host} does not list "{settings.model}".{suggestion(settings.model, names)}')
+    source = Credential(home, settings).source()
+    return f"{settings.model or 'the first model'} at {settings.endpoint}" + (source and f", with the key in {source}")
 
 
 def _free_space(folder: Path) -> int:

@@ -93,6 +93,8 @@ class Live(msgspec.Struct):
     notices: list[Notice]
     in_parking_lot: bool
     dev: bool
+    leaves_to: str
+    """Where Enter sends a thought, if that is off this machine."""
 
 
 class Result(msgspec.Struct):

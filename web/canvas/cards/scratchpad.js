@@ -1,6 +1,7 @@
 import { button, icon, label, make, write } from "../dom.js";
 import { Card } from "./card.js";
 import { Editor } from "./editor.js";
+import { Whereabouts } from "./whereabouts.js";
 
 /** @import {Board, Shape} from "../board.js" */
 /** @import {Camera} from "../camera.js" */
@@ -38,6 +39,8 @@ export class Scratchpad extends Card {
     const send = button(keys.describe("Send", "scratchpad.send"), () => shell.run("scratchpad.send"), icon("arrow-up"));
     send.className = "send";
     this.element.append(this.editor.element, this.problem, make("footer", "", this.microphone, this.route, send));
+    this.whereabouts = new Whereabouts(() => shell.run("settings.open"));
+    this.microphone.after(this.whereabouts.element);
     this.editor.box.addEventListener("keydown", (event) => {
       if (!keys.names(event).includes("tab") || !this.hasChoice) return;
       event.preventDefault();
@@ -68,6 +71,7 @@ export class Scratchpad extends Card {
     this.microphone.setAttribute("aria-pressed", String(on));
     label(this.microphone, this.keys.describe(on ? "Stop dictation" : "Start dictation", "dictation.toggle"));
     write(this.state, STATES[live.dictation]);
+    this.whereabouts.show(live.leaves_to);
     write(this.problem, live.problem);
     this.bars.forEach((bar, i) => (bar.style.transform = `scaleY(${0.2 + 0.8 * BARS[i] * live.level})`));
     const { conversation, reason, choices } = live.destination;

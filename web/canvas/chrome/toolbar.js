@@ -11,6 +11,7 @@ const TOOLS = [
   ["zoom.in", "plus"],
   ["camera.fit", "maximize"],
   ["theme.toggle", "sun-moon"],
+  ["settings.open", "settings"],
 ];
 
 export class Toolbar {

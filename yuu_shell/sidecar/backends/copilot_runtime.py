@@ -7,8 +7,8 @@ from typing import Any
 
 from copilot import CopilotClient, CopilotRequestHandler, PermissionHandler, ToolSet
 
-from yuu_shell.problem import Problem
 from yuu_shell.settings import AgentSettings
+from yuu_shell.sidecar.faults import NoRuntime
 
 
 async def start_runtime(
@@ -34,7 +34,7 @@ async def start_runtime(
             log_level="error",
         )
     except (RuntimeError, OSError) as error:
-        raise Problem(
+        raise NoRuntime(
             f"Could not download Copilot's runtime ({str(error).splitlines()[0]}). "
             "Check the network connection and retry, or set COPILOT_CLI_PATH to a Copilot CLI."
         ) from error
