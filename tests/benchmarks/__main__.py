@@ -1,11 +1,11 @@
 import argparse
 
-from tests.benchmarks import costs, dictation, drawing, idle, starting
+from tests.benchmarks import conversation, costs, delay, dictation, drawing, idle, local, prompts, starting
 
 parser = argparse.ArgumentParser("build_scripts/bench", description="Measures Yuu beside its peers.")
 parser.set_defaults(run=lambda _: parser.print_help())
 benchmarks = parser.add_subparsers(metavar="BENCHMARK")
-for module in (dictation, drawing, starting, costs, idle):
+for module in (dictation, drawing, starting, costs, idle, conversation, delay, local, prompts):
     one = benchmarks.add_parser(module.__name__.rpartition(".")[2], help=module.__doc__.splitlines()[0])
     getattr(module, "add_arguments", lambda _: None)(one)
     one.set_defaults(run=module.run)
