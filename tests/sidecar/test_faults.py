@@ -1,12 +1,16 @@
 """Each fault of a server, on each backend that has one."""
 
+import os
+import signal
 import socket
+from contextlib import closing
 from email.utils import formatdate
 
 import pytest
 
+from tests.rig.asking import asking
 from tests.rig.dialects import Call
-from tests.rig.fake_model import CUT, REFUSE, RUN_OUT
+from tests.rig.fake_model import CUT, REFUSE, RUN_OUT, FakeModel
 from tests.rig.sidecar import KEY
 from yuu_shell.sidecar.faults import Faults
 from yuu_shell.sidecar.messages import Retrying, Token, Tool
@@ -40,6 +44,14 @@ async def test_each_fault_names_its_cause_is_not_repeated_and_harms_no_other_tur
     assert model.requests.qsize() == len(FAULTS) + 2
     assert KEY in str(model.next_request()["headers"])
     assert KEY not in str(hosted.said) + caplog.text
+
+
+async def test_a_redirect_does_not_carry_the_key_to_another_server(hosted, model):
+    with closing(FakeModel()) as other:
+        model.scripts.append((307, "Moved", {"Location": f"{other.url}/messages"}))
+        await hosted.ask("Hello")
+
+        assert KEY not in str([str(request["headers"]) for request in other.requests.queue])
 
 
 async def test_a_passing_fault_is_tried_three_times_in_all_after_the_wait_that_is_asked_for(hosted, model):
@@ -88,6 +100,28 @@ async def test_a_server_that_is_down_is_named(hosted):
         hosted.configure(**hosted.settings | {"base_url": f"http://{address}"})
 
         assert f"{address} could not be reached" in (await hosted.ask("Hello")).error
+
+
+def test_the_card_keeps_the_thought_names_the_cause_and_retries_even_if_the_sidecar_is_killed(app, model):
+    def thoughts():
+        return [turn for turn in app.entity(card)["turns"] if turn["role"] == "user"]
+
+    card = app.json("ask", "Hello")["conversation"]
+    for script, words in FAULTS[1:]:
+        model.scripts.append(script)
+        assert words in app.run("ask", "--to", card, "Again").stderr
+        assert (thoughts()[-1]["text"], thoughts()[-1]["state"]) == ("Again", "failed")
+
+    model.scripts.append(["Half a reply", model.gate()])
+    with asking(app, "--to", card, "Last") as asked:
+        app.until(lambda: "Half a reply" in str(app.entity(card)))
+        os.kill(app.status()["pids"]["sidecar"], signal.SIGKILL)
+    assert "process stopped" in asked.result().stderr
+    assert app.status()["active_requests"] == 0
+
+    app.do("turn.retry", id=card)
+    app.until(lambda: thoughts()[-1]["state"] == "done")
+    assert app.entity(card)["turns"][-1]["text"] == "You said: Last"
 
 
 def test_retry_after_may_be_a_date_or_nonsense(monkeypatch):

@@ -130,8 +130,10 @@ class Agents:
         self.child.send(Returned(called.call, text))
 
     def cancel(self, request: str) -> None:
-        self._record("cancel", self._requests.pop(request))
-        self.child.send(Cancel(request))
+        """Does nothing for one that has ended."""
+        if request in self._requests:
+            self._record("cancel", self._requests.pop(request))
+            self.child.send(Cancel(request))
 
     def _warm(self, session: str) -> None:
         self._events.record("sidecar.warm", session=session)

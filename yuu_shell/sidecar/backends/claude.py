@@ -35,7 +35,10 @@ class ClaudeBackend(Backend):
             api_key=await self._key() or "none",
             max_retries=0,
             timeout=httpx2.Timeout(None, connect=10),
-            http_client=anthropic.DefaultAsyncHttpxClient(trust_env=not on_this_machine(address)),
+            # A redirect drops `Authorization`, but would carry this API's header for the key to any server.
+            http_client=anthropic.DefaultAsyncHttpxClient(
+                trust_env=not on_this_machine(address), follow_redirects=False
+            ),
         )
         _ = self._client.messages  # Imported on first use, which would otherwise be the first turn.
 
