@@ -17,6 +17,7 @@ from yuu_shell.commands.inspecting import add_inspecting_commands
 from yuu_shell.commands.keeping import add_parking_commands, add_snapshot_commands
 from yuu_shell.commands.layout import add_layout_commands
 from yuu_shell.commands.links import add_link_commands
+from yuu_shell.commands.models import add_model_commands
 from yuu_shell.commands.page import add_page_commands
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
@@ -79,6 +80,7 @@ class App:
             settings.speech, home.dictation_port, microphone, notices, log, mode == "window", self._changed
         )
         self._agents = Agents(settings.agent, notices, events, log, self._changed, home.dev)
+        self._agents.offers_first = mode == "window"
         undo = Undo(scene, time.monotonic)
         self._memory = Memory(home.memory, scene, notices)
         self._relevance = Relevance(notices, self._changed)
@@ -104,6 +106,7 @@ class App:
         add_snapshot_commands(commands, scene, view, catalog, notices)
         add_layout_commands(commands, scene, view)
         add_upkeep_commands(commands, self._agents, self._hearing, self._relevance, notices, self.ending.set)
+        add_model_commands(commands, self._agents, home, log, self.pages.cue)
         if home.dev:
             add_developer_commands(commands, scene)
 
@@ -247,6 +250,7 @@ class App:
             bool(self._thoughts.draft()),
             self._scene.camera.box.overlaps(LOT) and bool(self._scene.parked),
             self._home.dev,
+            leaves_to=self._agents.settings.leaves_to,
         )
 
     def _raise(self) -> None:

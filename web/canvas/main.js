@@ -6,6 +6,7 @@ import { addTurnMoving } from "./chrome/moving.js";
 import { Minimap } from "./chrome/minimap.js";
 import { addPalette } from "./chrome/palette.js";
 import { addSearch } from "./chrome/search.js";
+import { addSettings } from "./chrome/settings.js";
 import { addSnapshotDialogs } from "./chrome/snapshots.js";
 import { Toolbar } from "./chrome/toolbar.js";
 import { Working } from "./chrome/working.js";
@@ -36,7 +37,8 @@ const minimap = new Minimap(desk);
 const working = new Working(desk);
 const frame = new Frame(desk);
 const features = [followKeyboard, followPointer, followClipboard, addEditing, addPalette, addSearch];
-for (const add of [...features, addFileDialogs, addSnapshotDialogs, addInspector, addTurnMoving]) add(desk);
+for (const add of [...features, addFileDialogs, addSnapshotDialogs, addInspector, addTurnMoving, addSettings])
+  add(desk);
 followWheel(camera);
 // A browser has input methods, which a box that stops taking input would interrupt.
 if (IN_HOST) restWhenIdle();
