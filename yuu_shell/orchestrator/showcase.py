@@ -1,22 +1,23 @@
 """The entities that an agent puts on the canvas, and its edits of those that are there."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from graphlib import TopologicalSorter
 from itertools import pairwise
 
 import msgspec
 from msgspec.structs import replace
 
 from yuu_shell.scene.changes import Edit
-from yuu_shell.scene.entities import Box, Entity, Link, Written, new_id
+from yuu_shell.scene.entities import Box, Entity, Link, Side, Written, new_id
 from yuu_shell.scene.placement import GAP, SIZES, in_the_way
 from yuu_shell.scene.scene import Contents, Scene
 from yuu_shell.scene.tables import row_text, table_text
 from yuu_shell.scene.text import fenced, join
 
 MOST_PIECES, _MOST_NODES = 24, 60
-_LINE, _CHARACTER, _TITLE, _PADDING, _TALLEST = 22, 8, 44, 30, 480
-_NODE, _STRIDE = (184, 72), (264, 112)
+_LINE, _CHARACTER, _TITLE, _PADDING, _TALLEST = 22, 8, 32, 30, 480
+_NODE, _STRIDE = (176, 72), (288, 112)
 Cell = str | int | float | bool | None
 
 
@@ -80,7 +81,7 @@ def contents_of(piece: Piece) -> Contents:
         width = 400
     if kind != "chart":
         rows = sum(1 if kind == "code" else math.ceil((len(line) or 1) * _CHARACTER / (width - 32)) for line in lines)
-        body = rows * {"table": 31, "checklist": 24}.get(kind, _LINE) + 12 * (kind == "code")
+        body = (rows - (kind == "table")) * {"table": 31, "checklist": 24}.get(kind, _LINE) + 12 * (kind == "code")
         height = min(_TALLEST, max(72, body + _PADDING + _TITLE * bool(piece.title)))
     return Contents(
         [Entity(new_id(), kind, 0, 0, width, height, title=piece.title[:200], text=text, form=piece.form[:40])]
@@ -88,7 +89,7 @@ def contents_of(piece: Piece) -> Contents:
 
 
 def _diagram(piece: Piece) -> Contents:
-    """In columns, each node after the first that leads to it. With no links, its items are a chain."""
+    """In columns, from left to right. With no links, its items are a chain."""
     steps = [str(item) for item in piece.items]
     arrows = [
         (str(a), str(b), str(rest[0] or "") if rest else "") for a, b, *rest in (k for k in piece.links if len(k) > 1)
@@ -96,7 +97,7 @@ def _diagram(piece: Piece) -> Contents:
     arrows = arrows or [(a, b, "") for a, b in pairwise(steps)]
     names = list(dict.fromkeys([*steps, *(name for arrow in arrows for name in arrow[:2])]))[:_MOST_NODES]
     arrows = [arrow for arrow in arrows if arrow[0] in names and arrow[1] in names][: 4 * _MOST_NODES]
-    columns = list(_columns(names, arrows))
+    columns = _columns(names, arrows)
     # A long, thin one is folded, so that it fits the view.
     across = 4 if len(columns) > 4 and all(len(column) == 1 for column in columns) else len(columns)
     tallest, nodes = max(map(len, columns), default=0), {}
@@ -106,18 +107,33 @@ def _diagram(piece: Piece) -> Contents:
             x = (across - 1 - place if fold % 2 else place) * _STRIDE[0]
             y = round((fold + row + (tallest - len(column)) / 2) * (_STRIDE[1] + GAP * (across < len(columns))))
             nodes[name] = Entity(new_id(), "text", x, y, *_NODE, text=name)
-    return Contents(
-        list(nodes.values()), links=[Link(new_id(), nodes[a].id, nodes[b].id, label) for a, b, label in arrows]
-    )
+    ranks = {name: number for number, column in enumerate(columns) for name in column}
+
+    def link(a: str, b: str, label: str) -> Link:
+        """One that goes back, or past a column, swings out, so that it does not run beneath a node."""
+        direct = ranks[b] == ranks[a] + 1
+        side: Side = "" if direct else "top" if ranks[b] > ranks[a] else "bottom"
+        sides: tuple[Side, Side] = ("right", "left") if direct and across == len(columns) else (side, side)
+        return Link(new_id(), nodes[a].id, nodes[b].id, label, "", *sides)
+
+    return Contents(list(nodes.values()), links=[link(*arrow) for arrow in arrows])
 
 
-def _columns(names: list[str], arrows: Sequence[tuple[str, str, str]]) -> Iterator[list[str]]:
-    left = dict.fromkeys(names)
-    while left:
-        waiting = {b for a, b, _ in arrows if a in left and a != b}
-        column = [name for name in left if name not in waiting] or [next(iter(left))]
-        yield column
-        left = {name: None for name in left if name not in column}
+def _columns(names: list[str], arrows: Sequence[tuple[str, str, str]]) -> list[list[str]]:
+    """Each node comes after all that lead to it, but for a link that closes a loop."""
+    leads_to: dict[str, set[str]] = {name: {name} for name in names}
+    order = TopologicalSorter[str](dict.fromkeys(names, ()))
+    for a, b, _ in arrows:
+        if a not in leads_to[b]:
+            order.add(b, a)
+            for reached in (reached for reached in leads_to.values() if a in reached):
+                reached |= leads_to[b]
+    order.prepare()
+    columns = []
+    while column := order.get_ready():
+        order.done(*column)
+        columns.append(list(column))
+    return columns
 
 
 def grown(entity: Entity, text: str, scene: Scene) -> list[Edit]:

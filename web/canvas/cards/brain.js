@@ -7,7 +7,7 @@ import { Editor } from "./editor.js";
 /** @import {Body} from "../messages.js" */
 /** @import {Means} from "./card.js" */
 
-const OPEN = { width: 360, height: 300 };
+const OPEN = { width: 304, height: 320 };
 
 /** What the user wants every agent to know. It is a small button until it is opened. */
 export class Brain extends Card {
@@ -54,7 +54,7 @@ export class Brain extends Card {
   fill(body) {
     super.fill(body);
     this.element.classList.toggle("unsaved", Boolean(body.unsaved));
-    write(this.state, body.unsaved ? "Not saved: agents get the saved text" : "Every agent gets this");
+    write(this.state, body.unsaved ? "Not saved yet" : "Every agent gets this");
   }
 
   edit() {
