@@ -59,10 +59,7 @@ class FakeModel:
                 super().setup()
 
             def do_GET(self):
-                if model.key and model.key not in (
-                    self.headers["x-api-key"],
-                    self.headers.get("Authorization", "")[7:],
-                ):
+                if model.key and self.headers["Authorization"] != f"Bearer {model.key}":
                     return self._fail(401, "Incorrect API key provided")
                 self._begin(200, "application/json")
                 listed = [{"id": "fake", "max_model_len": 16_000}, {"id": "fake-large"}]

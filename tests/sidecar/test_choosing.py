@@ -26,7 +26,7 @@ def test_a_key_is_tested_saved_and_used_and_the_conversation_carries_on(yuu, mod
 
     first, second = model.next_request(), model.next_request()
     assert (KEY in str(first["headers"]), KEY in str(second["headers"])) == (True, False)
-    assert (second["headers"]["x-api-key"], second["model"]) == ("sk-other", "fake-large")
+    assert (second["headers"]["Authorization"], second["model"]) == ("Bearer sk-other", "fake-large")
     assert "Biscuit" in str(second["messages"])
     assert "[speech] # mine" in (app.home / "config.toml").read_text()
     holders = [file.name for file in app.home.rglob("*") if file.is_file() and b"sk-other" in file.read_bytes()]

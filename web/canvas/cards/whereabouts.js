@@ -14,8 +14,8 @@ export class Whereabouts {
   /** @param {string} host Empty if they stay. */
   show(host) {
     this.here.hidden = Boolean(host);
-    this.away.hidden = this.host.hidden = !host;
-    write(this.host, `Goes to ${host}`);
+    this.away.hidden = !host;
+    write(this.host, host ? `Goes to ${host}` : "Local");
     const fate = host ? `Enter sends your thought and what is in view to ${host}` : "The model runs on this machine";
     label(this.element, `${fate}. Click to choose the model.`);
   }

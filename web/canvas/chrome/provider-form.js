@@ -31,7 +31,7 @@ export class ProviderForm {
     this.model = field(
       "model",
       inUse ? options.settings.model : "",
-      local ? "The best that fits, or a .gguf file" : "",
+      local ? "The best that fits, or a .gguf file" : "Test the connection to list them",
     );
     this.models = make("div", "models");
     this.status = make("p", "status");
@@ -44,7 +44,7 @@ export class ProviderForm {
     this.element = make("form", "", make("h3", "", provider.title), make("p", "about", provider.about));
     if (provider.own_address) this.element.append(labelled("Address", this.address));
     if (copilot) this.element.append(this.signIn);
-    if (!local && !nearby) this.element.append(labelled(copilot ? "Token" : "Key", this.key, this.forget));
+    if (!local && !nearby) this.element.append(labelled(copilot ? "Or token" : "Key", this.key, this.forget));
     const footer = make("footer", "", ...(local ? [] : [test]), this.submit);
     this.element.append(labelled("Model", this.model), this.models, this.status, footer);
     this.element.addEventListener("submit", (event) => {
