@@ -22,6 +22,10 @@ class Listening(msgspec.Struct, frozen=True):
 
 async def main(sidecar: Parent[Load]) -> None:
     os.nice(threads.MODEL_NICENESS)
+    # A thread that spins while the recogniser holds up its partner wastes the one free core. Sleeping costs reading
+    # nothing, but writing waits far more often, so this is only for where writing has a single thread.
+    if threads.for_generation() == 1:
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     import xllamacpp
 
     load = await sidecar.next()
