@@ -1,0 +1,37 @@
+"""Files as each version of each format wrote them. They are never rewritten: a new version adds its own."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from yuu_shell.store.bindings import read_bindings
+from yuu_shell.store.catalog import Catalog
+from yuu_shell.store.recovery import recover
+
+
+@pytest.fixture
+def first(tmp_path):
+    return Path(shutil.copytree(Path(__file__).with_name("samples") / "1", tmp_path / "1"))
+
+
+def test_the_first_checkpoint_and_journal_open_whole(first):
+    recovered = recover(first / "workspace.zmap")
+    scene = recovered.scene
+
+    assert (recovered.warning, len(scene.entities), len(scene.links), scene.theme) == ("", 9, 3, "dark")
+    assert scene.last_turn("talk").thought == "What should we see?"
+    assert (scene.find("talk").home.x, scene.find("talk").session, scene.find("costs").weight) == (680, "s1", 2)
+    assert (scene.find("words").pinned, scene.find("brain").saved) == (True, "I like tea")
+    assert (scene.find("scratchpad").text, list(scene.selection)) == ("Only in the journal", ["plan"])
+
+
+def test_the_first_catalog_opens_whole(first):
+    catalog = Catalog(first / "canvas.db")
+
+    assert catalog.read(recover(first / "workspace.zmap").scene.find("file").blob) == b"Some bytes"
+    assert len(catalog.snapshot("Tour").entities) == 6
+
+
+def test_the_first_keys_open(first):
+    assert read_bindings(first / "shortcuts.toml", {"undo": ["primary+z"]}) == {"undo": ["primary+u"]}
