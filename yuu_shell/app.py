@@ -28,7 +28,7 @@ from yuu_shell.folders import Home
 from yuu_shell.notices import Notices
 from yuu_shell.orchestrator.agents import Agents
 from yuu_shell.orchestrator.assembly import orchestrate
-from yuu_shell.orchestrator.events import Events
+from yuu_shell.orchestrator.events import Event, Events
 from yuu_shell.orchestrator.hearing import Hearing
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.orchestrator.reading_ahead import read_ahead
@@ -189,6 +189,11 @@ class App:
         await work()
 
     async def _look_ahead(self) -> None:
+        def share_cores(event: Event) -> None:
+            if event["type"] in ("sidecar.warm", "sidecar.prefilled", "sidecar.ask", "sidecar.exit"):
+                self._hearing.share("exchanges" in event)
+
+        self.events.listeners.append(share_cores)
         self._relevance.load()
         await read_ahead(self._prompt_stale, self._thoughts, self._microphone, self._agents, self._catalog)
 

@@ -1,18 +1,19 @@
 """From Enter to the reply's first word, against the same prompt sent cold to the same llama.cpp server."""
 
+import json
 import random
 import statistics
 import sys
 import time
 
 from tests.benchmarks.report import table
+from tests.benchmarks.routing import CASES
 from tests.benchmarks.setting import closed_desk
 from tests.rig.program import YUU
 from tests.rig.sound import VOICE_RATE, spoken
-from yuu_shell.scene import samples
 
 RUNS = 5
-THOUGHT = "Look over these notes of mine, and tell me which of them you would deal with first, and why that is."
+THOUGHT = "Look over these notes of mine and tell me which of them you would deal with first, and why you would do so."
 
 
 def run(_):
@@ -40,9 +41,11 @@ def run(_):
 def _new_view(desk, seed):
     desk.do("canvas.clear")
     desk.do("camera.set", x=0, y=0, zoom=1)
-    words = [card.text.split()[2:] for card in random.Random(seed).sample(samples.cards(500).entities, 48)]
+    scenes = json.loads((CASES / "tuning.json").read_text())["scenes"]
+    prose = [turn["text"] for scene in scenes for card in scene["conversations"] for turn in card["turns"]]
+    random.Random(seed).shuffle(prose)
     for note in range(6):
-        text = ". ".join(" ".join(sentence) for sentence in words[note::6])[:900]
+        text = " ".join(prose[note::6])[:690]
         desk.do("entity.create", text=text, x=-620 + note % 2 * 960, y=-300 + note // 2 * 180)
 
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,6 +16,10 @@ from yuu_shell.scene.entities import Entity
 
 def conversation(id, title, thought, reply):
     return {"id": id, "title": title, "turns": [{"text": thought}, {"text": reply}]}
+
+
+def fitting(scores):
+    return SimpleNamespace(about=lambda _: scores, called=lambda _: scores, sounds_like_a_follow_up=lambda _: False)
 
 
 CONVERSATIONS = [
@@ -40,6 +46,7 @@ scores = st.fixed_dictionaries(dict.fromkeys("abcde", st.sampled_from([0, 0.2, 0
         ("as a separate task, tell me about wasps and bees", {"bees": 3}, [], None),
         ("could the sort run in parallel", {}, [], "sort"),
         ("make that shorter", {"tax": 2, "sort": 1}, [], "tax"),
+        ("what would you advise", {"bees": 1}, [], "bees"),
         ("give me another one", {"tax": 2}, [], "tax"),
         ("make that shorter", {"tax": 2, "sort": 2}, [], None),
         ("how long does it take to boil an egg", {"tax": 3}, [], None),
@@ -56,7 +63,7 @@ async def test_thoughts_go_where_the_rules_say(thought, weights, hidden, expecte
 def test_their_order_never_decides_and_only_a_candidate_is_continued(among, known, thought, decides, data):
     def route(candidates):
         fits = {candidate.id: known[candidate.id] for candidate in candidates}
-        return routing.route(Wording(thought), candidates, lambda _: fits, lambda _: fits, False, decides)
+        return routing.route(Wording(thought), candidates, fitting(fits), False, decides)
 
     found = route(among)
 
@@ -66,7 +73,7 @@ def test_their_order_never_decides_and_only_a_candidate_is_continued(among, know
 
 def test_a_follow_up_goes_to_the_last_answer_only_without_weights_and_a_selection_breaks_a_tie():
     def route(*candidates):
-        return routing.route(Wording("go on"), candidates, dict, dict, False, True)
+        return routing.route(Wording("go on"), candidates, fitting({}), False, True)
 
     assert route(Candidate("a", 0, False, 1), Candidate("b", 0, False, 2)).conversation == "b"
     assert route(Candidate("a", 1, True, 1), Candidate("b", 1, False, 2)).conversation == "a"

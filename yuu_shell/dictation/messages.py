@@ -70,6 +70,15 @@ class Configure(_Message, frozen=True):
     """Otherwise the model is loaded when a page first needs it."""
 
 
+class Share(_Message, frozen=True):
+    """A local model is reading ahead, and gets on only while no decode runs."""
+
+    on: bool
+
+
+Told = Configure | Share
+
+
 class Serving(_Message, frozen=True):
     port: int
 

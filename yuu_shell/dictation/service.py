@@ -9,7 +9,7 @@ from aiohttp import web
 
 from yuu_shell import folders, loopback, ports
 from yuu_shell.dictation.audio import RATE, Samples
-from yuu_shell.dictation.messages import Configure, Loaded, ServiceSaid, Serving
+from yuu_shell.dictation.messages import Loaded, ServiceSaid, Serving, Share, Told
 from yuu_shell.dictation.recogniser import WORKERS, Recogniser, load_recogniser
 from yuu_shell.dictation.session import Session
 from yuu_shell.problem import Problem
@@ -24,6 +24,7 @@ class Service:
         self._say = say
         self._settings = SpeechSettings()
         self._loading: asyncio.Task[None] | None = None
+        self._sharing = False
         self._loaded = asyncio.Event()
         self._recogniser: Recogniser
         self._workers = ThreadPoolExecutor(WORKERS)
@@ -36,7 +37,10 @@ class Service:
         self._say(Serving(listener.getsockname()[1]))
         return runner
 
-    def configure(self, message: Configure) -> None:
+    def obey(self, message: Told) -> None:
+        if isinstance(message, Share):
+            self._sharing = message.on
+            return
         self._settings = message.speech
         if self._loading:
             self._loading.cancel()
@@ -65,7 +69,7 @@ class Service:
     async def _offer(self, request: web.Request) -> web.Response:
         if len(self._sessions) >= _MAX_SESSIONS:
             raise web.HTTPTooManyRequests(text=f"{_MAX_SESSIONS} dictation pages are open. Close one.")
-        offer, session = await request.read(), Session(self._decode)
+        offer, session = await request.read(), Session(self._decode, lambda: self._sharing)
         try:
             answer = await session.answer(offer.decode())
         except Exception as error:

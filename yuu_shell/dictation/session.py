@@ -5,6 +5,7 @@ import math
 import re
 import secrets
 import time
+from collections.abc import Callable
 
 import aioice.ice
 import av
@@ -29,13 +30,13 @@ _control = msgspec.json.Decoder(Control)
 
 
 class Session:
-    def __init__(self, decode: Decode) -> None:
+    def __init__(self, decode: Decode, sharing: Callable[[], bool]) -> None:
         self.id = secrets.token_hex(6)
         # With no list of its own, aiortc asks a public STUN server.
         self._peer = RTCPeerConnection(RTCConfiguration(iceServers=[]))
         self._channel: RTCDataChannel | None = None
         self._opened, self._ended = asyncio.Event(), asyncio.Event()
-        self._transcriber = Transcriber(decode, self._say)
+        self._transcriber = Transcriber(decode, self._say, sharing)
         self._voice = VoiceActivity()
         self._drain = Drain()
         self._listening = self._announced = False

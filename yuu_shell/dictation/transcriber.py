@@ -9,14 +9,15 @@ from yuu_shell.dictation.segmenter import PAUSE, Segmenter, Utterance
 
 _FIRST_PARTIAL = frames_in(0.7)
 _BETWEEN_PARTIALS = frames_in(0.35)
+_WHILE_SHARING = frames_in(1.2)
 
 Decode = Callable[[Samples, bool], Awaitable[str]]
 """Takes the samples, and whether their text may become a final."""
 
 
 class Transcriber:
-    def __init__(self, decode: Decode, say: Callable[[Heard], None]) -> None:
-        self._decode, self._say = decode, say
+    def __init__(self, decode: Decode, say: Callable[[Heard], None], sharing: Callable[[], bool]) -> None:
+        self._decode, self._say, self._sharing = decode, say, sharing
         self._segmenter = Segmenter()
         self._running: set[asyncio.Future[str]] = set()
         self._early: dict[tuple[int, int], asyncio.Future[str]] = {}
@@ -53,7 +54,7 @@ class Transcriber:
             not self._running
             and not self._segmenter.silence
             and len(utterance.frames) >= _FIRST_PARTIAL
-            and utterance.span[1] - self._decoded_to >= _BETWEEN_PARTIALS
+            and utterance.span[1] - self._decoded_to >= (_WHILE_SHARING if self._sharing() else _BETWEEN_PARTIALS)
         )
 
     def _settle(self, utterance: Utterance | None) -> None:

@@ -19,17 +19,21 @@ _KINDS = {
     "code": r"(?:code )?snippet|code block",
 }
 _pattern = functools.partial(re.compile, flags=re.IGNORECASE | re.DOTALL)
-_VERBS = "make|create|add|put|draw|drop|leave|write|start|stick|pin|place|jot|plot|build|set|throw|give|i need|i want"
+_VERBS = (
+    "make|create|add|put|draw|drop|leave|write|start|stick|pin|place|jot|plot|build|set|throw|give|take|pop|get|knock"
+    "|whip|slap|post|insert|type|scribble|save|do|(?:i )?need|i want|i(?:'d| would) like|(?:can|could) i (?:get|have)"
+)
 _MAKE = _pattern(
-    rf"{LEAD_IN}(?:(?P<verb>{_VERBS})(?: me| us| up| down| in| together)? (?:an?|another|one) |new )"
+    rf"{LEAD_IN}(?:(?P<verb>{_VERBS})(?: me| us| up| down| in| together)* (?:an?|another|one) |new |quick )"
     r"(?:(?:new|quick|little|small|short|simple) )*(?P<topic>(?:\w+ )??)"
     rf"(?:{'|'.join(f'(?P<{kind}>{words})' for kind, words in _KINDS.items())})\b"
     r"(?: (?:right )?here| there| on (?:the|my) (?:canvas|board)| for me| to (?:myself|self|the canvas))*"
     r"\W*(?P<rest>.*)"
 )
-_JOT = _pattern(rf"{LEAD_IN}(?:jot down|jot this down|note down|write down|note to self)\W+(?:that )?(?P<rest>.+)")
+_JOT = _pattern(rf"{LEAD_IN}(?:(?:jot|note|write)(?: this)? down|note to self|remind me to)\W+(?:that )?(?P<rest>.+)")
 _TERSE = _pattern(
-    rf"{LEAD_IN}(?P<kind>check ?list|sticky(?: note)?|to.?do list)(?: please)?\b(?! is| was)\W*(?P<rest>.+)"
+    rf"{LEAD_IN}(?:an? )?(?P<kind>check ?list|sticky(?: note)?|post.?it(?: note)?|(?:to.?do|shopping|packing) list"
+    r"|(?:note|reminder)(?=[:,]| please| saying| that says))(?:\W+please)?\b(?! is| was)\W*(?P<rest>.+)"
 )
 _ADD = _pattern(
     rf"{LEAD_IN}(?:add|put|append) (?P<items>.+?)"
@@ -37,7 +41,7 @@ _ADD = _pattern(
     r"(?: (?:too|as well|please))?\W*$"
 )
 _SAYS = _pattern(r"(?:(?:that|which) (?:says|reads)|saying|reading|with the (?:text|words)|that|to remind me)\b\W*")
-_ABOUT = _pattern(r"(?:about|on|explaining|summari[sz]ing|describing|with|of|listing)\b")
+_ABOUT = _pattern(r"(?:about|on|explaining|summari[sz]ing|describing|with|listing)\b")
 _LISTED = _pattern(r"(?:(?:for|called|named) (?P<title>.+?)\W+)??(?:of|with|containing|that has)\b\W*(?P<items>.+)")
 _DESCRIBED = _pattern(r"\b(?:things|what|everything|items|steps|stuff|ways|all|top|best|more|some|few|other|another)\b")
 _PAIR = _pattern(r"([^\W\d][\w ]*?)\W+(?:(?:is|was|at)\W+)?(-?\d+(?:[.,]\d+)*)")
@@ -91,13 +95,13 @@ def action_in(thought: str, visible: Sequence[Entity], selected: frozenset[str])
 def _making(made: re.Match[str]) -> Action | None:
     kind, rest = next(kind for kind in _KINDS if made[kind]), made["rest"].strip()
     noun, verb = made[kind].lower(), (made["verb"] or "").lower()
-    wants_an_answer = noun in ("list", "card", "label") and verb in ("give", "i need", "i want", "write")
+    wants_an_answer = noun in ("list", "card", "label") and verb not in ("make", "create", "add", "put", "start", "")
     in_a_database = kind == "table" and verb in ("add", "drop", "create") and not re.match("of|with|compar|show", rest)
     if _POINTS_BACK.match(rest) or wants_an_answer or in_a_database:
         return None
     if kind == "text":
         says = _SAYS.match(rest)
-        text = rest[says.end() :] if says else "" if _ABOUT.match(rest) else rest.removeprefix("to ")
+        text = rest[says.end() :] if says else "" if _ABOUT.match(rest) else re.sub(r"^(?:to|of) ", "", rest)
         return Action(Piece(text=_capital(text.strip('"“”'))), sure=bool(text))
     if kind == "chart":
         rows: list[list[Cell]] = [["", "Value"], *pairs] if len(pairs := _pairs(rest)) > 1 else []

@@ -209,7 +209,7 @@ def _first_offer() -> Notice | None:
     model = chat.candidates("")[0]
     text = (
         "Yuu can answer with GitHub Copilot, a key of yours, or a model on this machine. "
-        f"If you just send a thought, it downloads {model.name} ({model.source.size / 1e9:.1f}\u00a0GB) and stays local."
+        f"If you send a thought, it downloads {model.name} ({model.source.size / 1e9:.1f}\u00a0GB) and stays local."
     )
     return Notice("offer", "offer", text, action="Choose who answers", command="settings.open")
 

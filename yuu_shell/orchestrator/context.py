@@ -3,6 +3,7 @@
 import heapq
 import json
 import re
+import string
 from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -16,9 +17,9 @@ from yuu_shell.sidecar.abilities import Abilities
 _READING_TIME = 5.0
 """The seconds that a local model may take over the context: about as long as it takes to say a thought."""
 _MOST_TOKENS, _MOST_ENTITIES, _MOST_PICTURES, _RECENT_TURNS = 16_000, 400, 6, 8
-_BYTES_IN_A_TOKEN = 3.4
+_BYTES_IN_A_TOKEN = 4.2
 _KINDS = {"browser": "web-page"}
-_HEAD, _LEAST = 80, 64
+_HEAD, _LEAST = 100, 64
 """What an entity's id and place cost, and the least of its content that is worth sending, in bytes of prose."""
 # What ends a line for some reader, and what a chat template would take for one of its own marks.
 _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029]|<(?=[|｜]|/?(?:s|think|tool_\w+|\w+_of_turn)>)|\[(?=/?INST\])")
@@ -54,7 +55,7 @@ def sight(scene: Scene, view: View) -> Sight:
 
 
 def budget(abilities: Abilities) -> int:
-    """In bytes. The history and the reply need the rest of the window."""
+    """In bytes of English prose. The history and the reply need the rest of the window."""
     tokens = min(abilities.window * 0.4, abilities.prefill_rate * _READING_TIME if abilities.local else _MOST_TOKENS)
     # In steps, so that a rate measured a little differently does not change what is sent.
     return int(max(256, tokens // 128 * 128) * _BYTES_IN_A_TOKEN)
@@ -62,11 +63,16 @@ def budget(abilities: Abilities) -> int:
 
 def describe(scene: Scene, seen: Sight, abilities: Abilities, conversation: str | None, source: str = "") -> Context:
     """The conversation that it is for, and the note that is the thought, are not told twice."""
-    room = budget(abilities)
-    memory = _quoted(scene.entities[BRAIN].saved.strip(), room // 3)
-    room -= len(memory.encode())
     card = scene.entities.get(conversation or "")
     resources = {entity.id: entity for entity in scene.resources_of(card)} if card else {}
+    room = int(
+        budget(abilities)
+        / _density(
+            [scene.entities[BRAIN].saved, *(_content(scene, e) for e in [*resources.values(), *seen.entities[:12]])]
+        )
+    )
+    memory = _quoted(scene.entities[BRAIN].saved.strip(), room // 3)
+    room -= len(memory.encode())
     wanted = [e for e in ({e.id: e for e in seen.entities} | resources).values() if e.id not in (conversation, source)]
     wanted.sort(key=lambda e: e.id not in resources and e.id not in seen.selected)
     favoured = (e for e in wanted if e.weight or e.id in seen.selected or e.id in resources)
@@ -101,6 +107,13 @@ def describe(scene: Scene, seen: Sight, abilities: Abilities, conversation: str 
     whole = {id for id in told if allowed[id] >= len(contents[id].encode())}
     in_order = sorted(pictures, key=lambda e: (e.y, e.x, e.id))
     return Context("\n".join(lines), memory, tuple(picture.blob for picture in in_order), told, whole)
+
+
+def _density(texts: list[str]) -> float:
+    """Digits, signs and other scripts take up to three times as many tokens for their bytes. In steps of a half."""
+    sample = "".join(text[:2000] for text in texts).encode()
+    dense = len(sample.translate(None, string.ascii_letters.encode() + b" "))
+    return 1 + int(4 * dense / (len(sample) + 1) + 0.3) / 2
 
 
 def _shared_out(room: int, sizes: dict[str, int], shares: dict[str, int]) -> dict[str, int]:

@@ -5,12 +5,15 @@ from typing import IO
 
 import msgspec
 
+from yuu_shell import threads
 from yuu_shell.children import Child, python_module
-from yuu_shell.dictation.messages import Configure, Loaded, ServiceSaid, Serving, Status
+from yuu_shell.dictation.messages import Configure, Loaded, ServiceSaid, Serving, Share, Status
 from yuu_shell.notices import Notices
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.runtimes.downloads import Progress
 from yuu_shell.settings import SpeechSettings
+
+_FEW_CORES = 3
 
 
 class Hearing:
@@ -38,6 +41,11 @@ class Hearing:
     def configure(self, settings: SpeechSettings) -> None:
         self.settings, self.loading = settings, self._load_now or not self.url
         self.child.send(Configure(settings, self._port, self._load_now))
+
+    def share(self, on: bool) -> None:
+        """With few cores, partials come less often while the model reads ahead."""
+        if self.url and threads.cores() <= _FEW_CORES:
+            self.child.send(Share(on))
 
     def _ended(self, deaths: int) -> None:
         self.url, self.loading = None, False

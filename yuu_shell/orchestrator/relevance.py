@@ -2,7 +2,9 @@
 
 import asyncio
 import functools
+import tomllib
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from yuu_shell.background import in_background
@@ -15,6 +17,8 @@ from yuu_shell.scene.search import fold
 if TYPE_CHECKING:
     from yuu_shell.runtimes.meaning import Meaning, Vector
 
+_EXAMPLES = Path(__file__).with_name("follow_ups.toml")
+_LEANS = 0.15
 _KEPT, _PASSAGE = 4000, 600
 _SHARED_WORDS = 0.25
 """What it adds to have every word of the thought's subject."""
@@ -59,28 +63,13 @@ class Relevance:
         if self._learning:
             await asyncio.shield(self._learning)
 
-    def about(self, text: str, topics: dict[str, Topic]) -> dict[str, float]:
-        words, scores = subject_words(text), {}
-        for id, topic in topics.items():
-            shared = len(words & _words(topic)[1]) / max(len(words), 2)
-            near = self._nearness(text, topic)
-            scores[id] = shared if near is None else max(near) + _SHARED_WORDS * shared
-        return scores
-
-    def called(self, name: str, topics: dict[str, Topic]) -> dict[str, float]:
-        """A word of its title names it, however the recogniser has split that word."""
-        words, scores = subject_words(name), {}
-        for id, topic in topics.items():
-            in_title, anywhere = _words(topic)
-            joined = any(len(word) > 4 and word in name.replace(" ", "") for word in in_title)
-            shared = (len(words & in_title) + joined / 2 + len(words & anywhere) / 2) / len(words)
-            near = self._nearness(name, topic)
-            scores[id] = shared * 0.6 + (max(near[:2]) if near else 0)
-        return scores
-
-    def _nearness(self, text: str, topic: Topic) -> list[float] | None:
+    def nearness(self, text: str, topic: Topic) -> list[float] | None:
+        """To each of its passages, once they are known."""
         vectors = self._vectors.get(topic)
         return None if vectors is None else (vectors @ self._meaning_of(text)).tolist()
+
+    def sounds_like_a_follow_up(self, text: str) -> bool:
+        return bool(self._meaning) and self._leaning(self._meaning_of(text)) > _LEANS
 
     async def _load(self) -> None:
         loop = asyncio.get_running_loop()
@@ -88,13 +77,14 @@ class Relevance:
         def report(step: Progress) -> None:
             loop.call_soon_threadsafe(self._notices.progress, "routing", step)
 
-        def load() -> "Meaning":
+        def load() -> "tuple[Meaning, Callable[[Vector], float]]":
             from yuu_shell.runtimes.meaning import Meaning
 
-            return Meaning(report)
+            meaning, examples = Meaning(report), tomllib.loads(_EXAMPLES.read_text("utf-8"))
+            return meaning, meaning.direction(*(examples[name].split("|") for name in ("follow_ups", "new_subjects")))
 
         try:
-            self._meaning = await in_background(load)
+            self._meaning, self._leaning = await in_background(load)
         except Problem as problem:
             self._notices.error(
                 "routing", f"{problem} Until then, thoughts go by shared words.", retry="routing.reload"
@@ -116,6 +106,33 @@ class Relevance:
         finally:
             self._learning = None
             self._changed()
+
+
+class Fit(NamedTuple):
+    relevance: Relevance
+    topics: dict[str, Topic]
+
+    def about(self, text: str) -> dict[str, float]:
+        words, scores = subject_words(text), {}
+        for id, topic in self.topics.items():
+            shared = len(words & _words(topic)[1]) / max(len(words), 2)
+            near = self.relevance.nearness(text, topic)
+            scores[id] = shared if near is None else max(near) + _SHARED_WORDS * shared
+        return scores
+
+    def called(self, name: str) -> dict[str, float]:
+        """A word of its title names it, however the recogniser has split that word."""
+        words, scores = subject_words(name), {}
+        for id, topic in self.topics.items():
+            in_title, anywhere = _words(topic)
+            joined = any(len(word) > 4 and word in name.replace(" ", "") for word in in_title)
+            shared = (len(words & in_title) + joined / 2 + len(words & anywhere) / 2) / len(words)
+            near = self.relevance.nearness(name, topic)
+            scores[id] = shared * 0.6 + (max(near[:2]) if near else 0)
+        return scores
+
+    def sounds_like_a_follow_up(self, text: str) -> bool:
+        return self.relevance.sounds_like_a_follow_up(text)
 
 
 def _passages(topic: Topic) -> list[str]:

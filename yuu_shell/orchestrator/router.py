@@ -7,7 +7,7 @@ from typing import NamedTuple
 from yuu_shell.orchestrator import context, routing
 from yuu_shell.orchestrator.actions import action_in
 from yuu_shell.orchestrator.context import Sight
-from yuu_shell.orchestrator.relevance import Relevance, Topic
+from yuu_shell.orchestrator.relevance import Fit, Relevance, Topic
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.routing import Candidate, Route
 from yuu_shell.orchestrator.wording import Wording
@@ -70,14 +70,8 @@ class Router:
         if self.chosen and not choices and self.chosen.conversation in (None, *topics):
             return self.chosen
         seen = seen or (self.sight() if thought.strip() else Sight([], 0, frozenset()))
-        return routing.route(
-            Wording(thought),
-            candidates,
-            lambda text: self._relevance.about(text, topics),
-            lambda name: self._relevance.called(name, topics),
-            bool(action_in(thought, seen.entities, seen.selected)),
-            model_decides,
-        )
+        action = bool(action_in(thought, seen.entities, seen.selected))
+        return routing.route(Wording(thought), candidates, Fit(self._relevance, topics), action, model_decides)
 
     def _topic(self, card: Entity) -> Topic:
         """How it began, and how it has gone lately. A reply counts once it is whole."""

@@ -1,14 +1,14 @@
 """Which conversation a thought continues. These are the rules, in their order; nothing here looks at the scene."""
 
-from collections.abc import Callable, Sequence
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, Protocol
 
 import msgspec
 
 from yuu_shell.orchestrator.wording import Wording
 
 # On the scale of `relevance`, where 0 is unrelated and 1 is the same words.
-RELEVANT, DOUBTFUL, NAMED = 0.26, 0.18, 0.4
+RELEVANT, DOUBTFUL, STRONG = 0.26, 0.18, 0.4
 _CHANCE = 0.07
 _NEAR_THE_BEST = 0.62
 _CLEAR_LEAD, _STANDS_OUT = 0.015, 0.1
@@ -36,27 +36,27 @@ class Route(msgspec.Struct, frozen=True):
     action: bool = False
 
 
-Scores = Callable[[str], dict[str, float]]
-"""For each candidate, how well some words fit it."""
+class Fit(Protocol):
+    """What the words mean, for the candidates."""
+
+    def about(self, text: str) -> dict[str, float]: ...
+
+    def called(self, name: str) -> dict[str, float]: ...
+
+    def sounds_like_a_follow_up(self, text: str) -> bool: ...
 
 
-def route(
-    wording: Wording, candidates: Sequence[Candidate], about: Scores, called: Scores, action: bool, model_decides: bool
-) -> Route:
+def route(wording: Wording, candidates: Sequence[Candidate], fit: Fit, action: bool, model_decides: bool) -> Route:
+    scores = fit.about(wording.text) if wording.text else {}
+    best, second, *_ = [*sorted(scores.values(), reverse=True), _CHANCE, _CHANCE]
     for reference in wording.references:
-        scores = called(reference.name)
-        best = max(scores.values(), default=0)
-        if named := [c for c in candidates if scores[c.id] >= max(NAMED, best - _CLEAR_LEAD)]:
-            if len(named) == 1:
-                return Route(named[0].id, "you named it", by="wording")
-            return _among(named, about(wording.text), model_decides)
-        if (
-            reference.certain
-            and not wording.sets_apart
-            and not action
-            and best < RELEVANT
-            and not _fits(about(wording.text))
-        ):
+        names = fit.called(reference.name)
+        closest = max(names.values(), default=0)
+        if named := [c for c in candidates if names[c.id] >= max(STRONG, closest - _CLEAR_LEAD)]:
+            return (
+                _among(named, scores, model_decides) if named[1:] else Route(named[0].id, "you named it", by="wording")
+            )
+        if reference.certain and closest < RELEVANT and best < STRONG and not (wording.sets_apart or action):
             return Route(None, "the one that you named is not in view", by="wording")
     if wording.sets_apart:
         return Route(None, "you asked for a separate one", by="wording")
@@ -64,10 +64,8 @@ def route(
         return Route(None, "it asks for something on the canvas", by="wording", action=True)
     if not candidates:
         return Route(None, "no conversation is in view")
-    if wording.bare:
+    if wording.bare or (wording.slight and best < STRONG and fit.sounds_like_a_follow_up(wording.text)):
         return _follow_up(candidates)
-    scores = about(wording.text)
-    best, second, *_ = [*sorted(scores.values(), reverse=True), _CHANCE]
     if relevant := [c for c in candidates if scores[c.id] >= max(RELEVANT, best * _NEAR_THE_BEST)]:
         return _among(relevant, scores, model_decides)
     if wording.leans_back:
@@ -114,10 +112,6 @@ def _undecided(candidates: Sequence[Candidate], scores: dict[str, float], reason
 
 def _why(winner: Candidate, among: Sequence[Candidate]) -> str:
     return "it is selected" if sum(c.weight == winner.weight for c in among) > 1 else "it has the top weight"
-
-
-def _fits(scores: dict[str, float]) -> bool:
-    return max(scores.values(), default=0) >= NAMED
 
 
 def next_route(candidates: Sequence[Candidate], current: Route) -> Route:

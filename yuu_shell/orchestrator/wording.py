@@ -64,11 +64,11 @@ _REFERENCES = [
 _OTHER = r"(?:an? )?(?:completely |totally |whole |brand |quick )?" + _any(
     "new|separate|different|fresh|second|parallel|independent|unrelated|another|side|its own|their own"
 )
-_TASK = r"(?:task|job|topic|question|subject|request|agent|matter|note|thing|one)"
+_TASK = r"(?:task|job|topic|question|subject|request|agent|matter|note|thing|one|tab|window|quest|track)"
 _BEGIN = r"(?:start|open|begin|create|make|spin|kick|fire|launch|run|have|get|use|give)(?: up| off| me| this| it)?"
 _ASIDE = _any(
     "separately|in parallel|meanwhile|in the meantime|independently|unrelated|on the side|in the background",
-    r"alongside (?:that|this)|at the same time|start(?:ing)? (?:fresh|afresh)|off.topic",
+    r"alongside (?:that|this)|at the same time|start(?:ing)? (?:fresh|afresh)|off.topic|simultaneously|concurrently",
     r"(?:chang|switch)(?:e of|e|ing)?(?: the)? (?:topic|subject|gears)s?",
 )
 _APART = re.compile(
@@ -78,6 +78,10 @@ _APART = re.compile(
         rf"\bas {_OTHER} (?:{_TASK}|{_TALK})\b(?! (?:runner|queue|in))",
         rf"{LEAD_IN}(?:(?:{_BEGIN}|in|on|for|here'?s|this is|i have|i'?ve got|i want) )?{_OTHER} (?:{_TASK}|{_TALK})\b"
         r"(?<!another one)(?<!different one)(?<!new one)(?<!second one)(?! (?:is|was|would|that|which|keeps))",
+        rf"\b(?:{_BEGIN}|in|on|for|with) {_OTHER} (?:task|agent|topic|discussion|assistant)\b(?! (?:runner|queue))",
+        r"\b(?:this is|it'?s) (?:\w+ly )?(?:unrelated|separate|off.topic)\b",
+        r"\bnothing to do with (?:this|that|the other)",
+        r"\b(?:split|spin|branch|fork|hive) (?:this |it )?off\b(?! (?:of|from) (?:main|master))|\bdon'?t mix this\b",
         rf"{LEAD_IN}(?:completely |totally )?{_ASIDE}\b",
         r"\bwhile (?:that|this|it)(?:'?s| is)? (?:one )?(?:running|runs|going|working)\W+(?:also|separately|in para)",
         r"\b(?:keep|handle|treat|do) this (?:one )?(?:separate(?:ly)?|apart|in parallel|on its own)\b",
@@ -135,6 +139,11 @@ class Wording:
     def bare(self) -> bool:
         """It has no subject of its own."""
         return not self.subject and sum(word.isdigit() for word in self.words) < 2
+
+    @property
+    def slight(self) -> bool:
+        """It is so short that it may have no subject, whatever its words."""
+        return self.english and (len(self.subject) == 1 or (len(self.subject) == 2 and len(self.words) <= 8))
 
     @property
     def leans_back(self) -> bool:
