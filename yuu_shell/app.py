@@ -22,6 +22,7 @@ from yuu_shell.commands.page import add_page_commands
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
 from yuu_shell.commands.talk import add_talk_commands, add_turn_commands
+from yuu_shell.commands.undoing import add_undo_commands
 from yuu_shell.commands.upkeep import add_upkeep_commands
 from yuu_shell.dictation.messages import Status
 from yuu_shell.folders import Home
@@ -98,7 +99,8 @@ class App:
         add_turn_commands(commands, Revising(scene, view, self._agents, thoughts.turns), events)
         add_inspecting_commands(commands, thoughts, events, home.event_logs)
         add_page_commands(commands, lambda name: self.pages.cue(Cue(name)))
-        add_entity_commands(commands, scene, view, undo, notices)
+        add_entity_commands(commands, scene, view, notices)
+        add_undo_commands(commands, scene, view, undo, notices)
         add_link_commands(commands, scene)
         add_camera_commands(commands, scene, view)
         add_file_commands(commands, scene, view, catalog, home.replaced, notices)

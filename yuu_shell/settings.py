@@ -4,7 +4,7 @@ import locale
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 from urllib.parse import urlsplit
 
 import msgspec
@@ -121,6 +121,7 @@ def _decode(text: str, path: Path) -> Settings:
         return msgspec.toml.decode(text, type=Settings)
     except msgspec.ValidationError as error:
         line, complaint = line_at_fault(text, str(error)), str(error).replace("`$.", "`")
+        complaint += f", which takes {', '.join(get_args(BackendName))}" * ("enum" in complaint)
         raise Problem(f"{path}, line {line or 1}: {complaint}. Correct the file and save it.") from error
     except msgspec.DecodeError as error:
         raise Problem(f"{path}: {error}. Correct the file and save it.") from error

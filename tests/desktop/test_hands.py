@@ -250,3 +250,20 @@ def test_backspace_after_speaking_corrects_the_words_and_spares_the_selection(de
 
     desk.until(lambda: not desk.scratchpad())
     assert desk.scene()["selection"] == [id]
+
+
+def test_a_drag_snaps_escape_puts_it_back_and_a_note_grows_as_it_is_written(desk):
+    note(desk, "Anchor", -300, -200)
+    id = note(desk, "Loose", 0, 0)
+    desk.drag((700, 450), (700, 253))
+    desk.until(lambda: place(desk, id) == (0, -200))
+
+    desk.screen.xdotool("mousedown", 1, "mousemove_relative", 90, 90)
+    desk.sees("stage.classList.contains('held')")
+    desk.screen.xdotool("key", "Escape", "mouseup", 1)
+    desk.press("Return")
+    desk.sees("document.activeElement.closest('.text')")
+    desk.type("\nmore" * 6)
+
+    desk.until(lambda: desk.entity(id)["height"] > 160)
+    assert place(desk, id) == (0, -200)

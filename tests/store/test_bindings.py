@@ -37,7 +37,7 @@ def test_keys_may_be_swapped_and_spelled_as_people_do(path, encoding):
         ('undoo = "F5"', "Did you mean undo"),
         ("undo = Ctrl+Z", "A line looks like this"),
         ('undo = "Ctrl', "A line looks like this"),
-        ("version = 2", "Upgrade Yuu"),
+        ("version = 2", "upgrade Yuu"),
     ],
 )
 def test_a_bad_line_is_named_by_its_number(path, line, cause):

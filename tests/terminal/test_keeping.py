@@ -90,3 +90,51 @@ def test_a_newer_catalog_is_refused_untouched_and_a_damaged_one_is_set_aside(yuu
 
     assert (finished.stdout, "was damaged" in finished.stderr) == ("a\n", True)
     assert [file.read_bytes() for file in yuu.home.glob("*damaged*/canvas.db")] == [b"noise" * 999]
+
+
+def test_a_vault_s_embeds_and_sections_show_and_an_export_never_names_a_stranger_s_file(yuu, tmp_path):
+    mine, other = tmp_path / "mine", tmp_path / "other"
+    for folder in (mine / ".obsidian", mine / "deep", other):
+        folder.mkdir(parents=True)
+    (mine / "a.png").write_bytes(picture("teal"))
+    (other / "a.png").write_bytes(picture("red"))
+    (mine / "deep/b.png").write_bytes(picture("blue"))
+    (mine / "n.md").write_text("# One\nfirst\n# Two\nsecond\n# Three")
+    nodes = [
+        node("a", "file", file="a.png"),
+        node("n", "file", file="n.md", subpath="#Two"),
+        node("t", text="![[b.png]]"),
+    ]
+    (mine / "in.canvas").write_text(json.dumps({"nodes": nodes}))
+
+    yuu.json("import", mine / "in.canvas")
+    yuu.json("export", other / "out.canvas")
+
+    assert [e["text"] for e in yuu.json("scene")["entities"] if e["id"] == "n"] == ["# Two\nsecond\n"]
+    named = json.loads((other / "out.canvas").read_text())["nodes"][0]["file"]
+    assert [(other / name).read_bytes() for name in (named, "a.png", "b.png")] == [
+        *map(picture, ("teal", "red", "blue"))
+    ]
+
+
+def test_what_was_added_to_a_transcript_elsewhere_is_kept(yuu, tmp_path):
+    yuu.json("ask", "Hello")
+    yuu.json("export", file := tmp_path / "a.canvas")
+    file.write_text(file.read_text().replace("# Hello", "# Hello, with my remark"))
+
+    yuu.json("import", file)
+
+    assert "with my remark" in str([e["text"] for e in yuu.json("scene")["entities"] if e["kind"] == "text"])
+
+
+def test_a_cut_card_gets_its_links_back_and_undo_shows_what_it_does(app):
+    a, b = app.do("entity.create", text="A"), app.do("entity.create", text="B")
+    app.do("link.create", **{"from": a, "to": b})
+    links, copied = app.scene()["links"], app.do("entity.copy", ids=[a])
+    app.do("entity.delete", ids=[a])
+    assert (app.do("entity.paste", **copied), app.scene()["links"]) == ([a], links)
+
+    app.do("camera.set", x=9000)
+    app.do("undo")
+
+    assert app.scene()["camera"]["x"] < 1000

@@ -46,7 +46,9 @@ export class Link {
    * @param {Shape} source
    * @param {Shape} target
    */
-  constructor([id, , , label, color, sourceSide, targetSide, sourceEnd, targetEnd], source, target) {
+  constructor(view, source, target) {
+    const [id, , , label, color, sourceSide, targetSide, sourceEnd, targetEnd] = view;
+    this.view = view;
     this.id = id;
     this.label = label;
     this.color = color;
@@ -117,9 +119,11 @@ export class Board {
   put(shape) {
     const old = this.shapes.get(shape.id);
     if (old && old.kind === shape.kind) return this.change(old, Object.assign(shape, { selected: old.selected }));
+    const links = [...((old && this.linksAt.get(old)) || [])];
     this.remove(shape.id);
     this.shapes.set(shape.id, shape);
     this.file(shape);
+    for (const { view } of links) this.link(view);
   }
 
   /** @param {string} id */

@@ -94,6 +94,7 @@ function apply(update) {
     if (update.live.dev) drawn = drawn || showDeveloperControls(desk);
   }
   layer.update(update);
+  if (update.edited) notices.withdrawUndo();
   for (const flash of update.flashes || []) notices.flash(flash);
   for (const { command, argument } of update.cues || []) desk.run(command, argument);
   if (update.outlines || update.removed || update.links || update.unlinked || update.theme) redraw();

@@ -8,7 +8,8 @@
 /** @typedef {{type: "drawn"}} Drawn */
 /** @typedef {{type: "earlier", id: string, turn?: string}} Earlier */
 /** @typedef {{count: number, hits: Array<Hit>}} Found */
-/** @typedef {Run | Drawn | Watch | Earlier | Scrolled | Typed | Looked | Pointed} FromPage */
+/** @typedef {Run | Drawn | Watch | Earlier | Scrolled | Grown | Typed | Looked | Pointed} FromPage */
+/** @typedef {{type: "grown", id: string, height: number}} Grown */
 /** @typedef {{id: string, kind: "brain" | "browser" | "chart" | "checklist" | "code" | "conversation" | "file" | "group" | "image" | "scratchpad" | "table" | "text", title: string, snippet: string, words: string, turn: string, parked: boolean}} Hit */
 /** @typedef {{turn: string, card: string, thought: string, waiting: boolean, at: Array<number> | null}} Indicator */
 /** @typedef {[id: string, source: string, target: string, label: string, color: string, source_side: "" | "bottom" | "left" | "right" | "top", target_side: "" | "bottom" | "left" | "right" | "top", source_end: "" | "arrow" | "none", target_end: "" | "arrow" | "none"]} LinkView */
@@ -28,6 +29,6 @@
 /** @typedef {{command: string, title: string, keys: Array<string>}} Shortcut */
 /** @typedef {{id: string, conversation: string, thought: string, html: string, state: "done" | "failed" | "stopped" | "waiting" | "working", error: string, model: string, offers: Array<string>}} TurnView */
 /** @typedef {{type: "typed", id: string, before: string, after: string}} Typed */
-/** @typedef {{seen: number, outlines?: Array<Outline>, removed?: Array<string>, links?: Array<LinkView>, unlinked?: Array<string>, turns?: Array<TurnView>, bodies?: Array<Body>, results?: Array<Result>, camera?: Camera | null, theme?: "dark" | "light" | null, selection?: Array<string> | null, live?: Live | null, shortcuts?: Array<Shortcut> | null, cues?: Array<Cue>, flashes?: Array<Notice>}} Update */
+/** @typedef {{seen: number, outlines?: Array<Outline>, removed?: Array<string>, links?: Array<LinkView>, unlinked?: Array<string>, turns?: Array<TurnView>, bodies?: Array<Body>, results?: Array<Result>, camera?: Camera | null, theme?: "dark" | "light" | null, selection?: Array<string> | null, live?: Live | null, shortcuts?: Array<Shortcut> | null, cues?: Array<Cue>, flashes?: Array<Notice>, edited?: boolean}} Update */
 /** @typedef {{type: "watch", ids: Array<string>}} Watch */
 export {};

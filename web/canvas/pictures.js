@@ -37,6 +37,21 @@ export class Pictures {
     return response.blob();
   }
 
+  /**
+   * It is empty until the picture has come.
+   * @param {string} digest
+   * @param {(problem: string) => void} failed
+   */
+  element(digest, failed = () => {}) {
+    const image = Object.assign(document.createElement("img"), { draggable: false });
+    image.onload = () => URL.revokeObjectURL(image.src);
+    this.fetch(digest, 2048).then(
+      (blob) => (image.src = URL.createObjectURL(blob)),
+      (/** @type {Error} */ error) => failed(error.message),
+    );
+    return image;
+  }
+
   /** @param {string} digest */
   async fetchThumbnail(digest) {
     this.fetching++;

@@ -11,10 +11,9 @@ from yuu_shell.problem import Problem
 from yuu_shell.scene import arranging, parts
 from yuu_shell.scene.changes import DropLink, Edit, Put, PutLink, Remove
 from yuu_shell.scene.entities import FIXTURES, Entity, Place, Weight, Written, bounds, new_id
-from yuu_shell.scene.placement import GAP, new_entity
+from yuu_shell.scene.placement import GAP, free_spot, new_entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, rewrite
-from yuu_shell.scene.undo import Undo
 from yuu_shell.scene.view import View
 
 Size = Annotated[float, Meta(ge=16, le=1e6)]
@@ -23,7 +22,7 @@ Title = Annotated[str, Meta(max_length=1000)]
 _COLORS = {"none": "", "red": "1", "orange": "2", "yellow": "3", "green": "4", "cyan": "5", "purple": "6"}
 
 
-def add_entity_commands(commands: Commands, scene: Scene, view: View, undo: Undo, notices: Notices) -> None:
+def add_entity_commands(commands: Commands, scene: Scene, view: View, notices: Notices) -> None:
     def cards(ids: list[str] | None, verb: str) -> list[Entity]:
         if fixed := set(FIXTURES).intersection(ids or ()):
             raise Problem(f"The {fixed.pop()} cannot be {verb}.")
@@ -61,6 +60,14 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, undo: Undo
         """Renames a conversation, a group, a picture or a file."""
         scene.edit([Edit(scene.find(id).id, title=title.strip())])
 
+    @commands.add("entity.as_note")
+    def as_note(id: str) -> None:
+        """Turns a file that has text into a note, which can be edited."""
+        if not (file := scene.find(id, "file")).text:
+            raise Problem(f"{file.title} has no text to edit.")
+        scene.edit([Put(replace(file, kind="text", address="", blob="", size=0))])
+        notices.flash("It is a note now. The file that it came from stays as it is.", "Undo", "undo")
+
     @commands.add("entity.form")
     def set_form(id: str, form: Annotated[str, Meta(max_length=40)]) -> None:
         """Sets the language of code, or makes a chart a bar, line or pie chart."""
@@ -79,10 +86,10 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, undo: Undo
         view.select([entity.id for entity in scene.entities.values() if not entity.pinned and not entity.home])
 
     @commands.add("entity.delete", "Delete", "delete", "backspace")
-    def delete(ids: list[str] | None = None) -> None:
+    def delete(ids: list[str] | None = None, members: bool = False) -> None:
         """Deletes entities, by default the selected ones or the selected link. Undo brings them back."""
         link = [DropLink(view.link)] if view.link and ids is None else []
-        entities = cards(ids, "deleted")
+        entities = arranging.with_members(scene, cards(ids, "deleted")) if members else cards(ids, "deleted")
         scene.edit([*link, *(Remove(entity.id) for entity in entities)])
         if len(entities) > 1 or any(entity.kind == "conversation" for entity in entities):
             notices.flash(
@@ -95,7 +102,10 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, undo: Undo
     def duplicate(ids: list[str] | None = None) -> list[str]:
         """Puts copies beside entities, by default the selected ones, and gives their ids."""
         part = parts.loosened(scene, arranging.with_members(scene, cards(ids, "duplicated")))
-        return parts.put_in(scene, view, part, parts.room_for(scene, part)) if part.entities else []
+        box = parts.extent(part)
+        beside = box.centre[0] + box.width / 4, box.centre[1] + box.height / 8
+        at = free_spot(scene, box.grown(2 * max(box.width, box.height)), box.width, box.height, beside)
+        return parts.put_in(scene, view, part, at) if part.entities else []
 
     @commands.add("entity.color")
     def color(color: Color, ids: list[str] | None = None) -> None:
@@ -134,13 +144,3 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, undo: Undo
         scene.edit([Put(frame)])
         view.select([frame.id])
         return frame.id
-
-    @commands.add("undo", "Undo", "primary+z", needs_app=True)
-    def take_back() -> None:
-        """Takes back the last edit."""
-        undo.undo()
-
-    @commands.add("redo", "Redo", "primary+shift+z", "primary+y", needs_app=True)
-    def do_again() -> None:
-        """Makes again the edit that was taken back."""
-        undo.redo()

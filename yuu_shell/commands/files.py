@@ -5,16 +5,18 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from yuu_shell.background import in_background
 from yuu_shell.commands.table import Commands
 from yuu_shell.notices import Notices
 from yuu_shell.problem import Problem
 from yuu_shell.scene import arranging, parts, public
-from yuu_shell.scene.changes import SetExtra
+from yuu_shell.scene.changes import PutLink, SetExtra
 from yuu_shell.scene.entities import Entity, Place
 from yuu_shell.scene.placement import clear_to_the_right, spot_in_view
 from yuu_shell.scene.scene import Contents, Scene
+from yuu_shell.scene.text import shorten
 from yuu_shell.scene.view import View
 from yuu_shell.store import exporting, json_canvas
 from yuu_shell.store.catalog import Catalog
@@ -33,7 +35,14 @@ def add_file_commands(
             at = spot_in_view(scene, view, box.width, box.height)
         else:
             at = box._replace(x=x - box.width / 2, y=y - box.height / 2)
-        return parts.put_in(scene, view, part, clear_to_the_right(scene, at) if step else at, step=step)
+        # What was cut has its ids again, and so gets back its links to what stayed.
+        cut = {entity.id for entity in part.entities} - scene.entities.keys()
+        links = [
+            PutLink(k)
+            for k in json_canvas.loose_links(part.extra)
+            if {k.source, k.target} & cut and k.id not in scene.links
+        ]
+        return parts.put_in(scene, view, part, clear_to_the_right(scene, at) if step else at, *links, step=step)
 
     def bring_in(part: Contents, name: str, x: float | None, y: float | None, step: str) -> dict[str, Any]:
         if not name.lower().endswith(".canvas"):
@@ -44,7 +53,7 @@ def add_file_commands(
         view.select([])
         missing = [entity.address for entity in part.entities if entity.kind == "file" and not entity.blob]
         message = f"Imported {_count(len(ids), 'card')} and {_count(len(part.links), 'link')} from {name}."
-        message += f" Its vault does not have {_count(len(missing), 'file')} that it names." if missing else ""
+        message += f" Not found in its vault: {shorten(', '.join(missing), 160)}" if missing else ""
         notices.flash(message)
         return {"entities": ids, "links": len(part.links), "missing": missing, "message": message}
 
@@ -89,6 +98,8 @@ def add_file_commands(
     def copy(ids: list[str] | None = None) -> dict[str, str]:
         """Gives entities, by default the selected ones, as plain text and as JSON Canvas."""
         part = parts.loosened(scene, arranging.with_members(scene, scene.chosen(ids)))
+        links = {link.id: link for entity in part.entities for link in scene.links_of(entity.id)}
+        part = replace(part, links=list(links.values()))
         in_order = sorted(part.entities, key=lambda entity: (entity.y, entity.x))
         text = "\n\n".join(public.plain_text(entity, scene.turns_of(entity.id).values()) for entity in in_order)
         return {"text": text, "canvas": json_canvas.encode(part).decode() if part.entities else ""}

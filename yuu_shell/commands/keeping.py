@@ -95,7 +95,7 @@ def add_snapshot_commands(commands: Commands, scene: Scene, view: View, catalog:
         view.go_to(snapshot.camera)
         notices.flash(f"Restored “{name}”.", "Undo", "undo")
 
-    @commands.add("snapshot.delete")
+    @commands.add("snapshot.delete", "Delete a snapshot…")
     def delete(name: Name) -> None:
         """Deletes a snapshot, for good."""
         catalog.delete_snapshot(name)

@@ -12,6 +12,7 @@ from yuu_shell.scene.arranging import Edge
 from yuu_shell.scene.changes import Edit
 from yuu_shell.scene.entities import Entity, Place
 from yuu_shell.scene.scene import Scene
+from yuu_shell.scene.undo import NUDGE
 from yuu_shell.scene.view import View
 
 _WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -43,7 +44,7 @@ def add_layout_commands(commands: Commands, scene: Scene, view: View) -> None:
         """Moves the selection or, with none, the camera."""
         camera = scene.camera
         if scene.selection:
-            move(dx, dy)
+            scene.change("user", "undoable", arranging.moved(scene, dict.fromkeys(scene.selection, (dx, dy))), NUDGE)
         else:
             view.look(replace(camera, x=camera.x + 8 * dx / camera.zoom, y=camera.y + 8 * dy / camera.zoom))
 

@@ -6,7 +6,7 @@ from yuu_shell.commands.entities import Title
 from yuu_shell.commands.table import Commands
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import DropLink, PutLink
-from yuu_shell.scene.entities import FIXTURES, Link, new_id
+from yuu_shell.scene.entities import FIXTURES, Link, Side, new_id
 from yuu_shell.scene.scene import Scene
 
 
@@ -17,12 +17,12 @@ def add_link_commands(commands: Commands, scene: Scene) -> None:
         return scene.links[id]
 
     @commands.add("link.create", "Link the two selected", "primary+l")
-    def create(from_: str | None = None, to: str | None = None, label: Title = "") -> str:
+    def create(from_: str | None = None, to: str | None = None, label: Title = "", side: Side = "") -> str:
         """Links one entity to another, by default the two selected ones, and gives the link's id."""
         ends = [e.id for e in scene.chosen([id for id in (from_, to) if id] or None) if e.id not in FIXTURES]
         if len(ends) != 2:
             raise Problem("A link joins two entities. Select two, or drag from a dot beside one.")
-        link = Link(new_id(), ends[0], ends[1], label)
+        link = Link(new_id(), ends[0], ends[1], label, source_side=side)
         scene.edit([PutLink(link)])
         return link.id
 

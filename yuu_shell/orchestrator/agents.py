@@ -191,7 +191,7 @@ class Agents:
         self._changed()
 
     def _offer(self, ready: Ready) -> None:
-        why = ready.upgrade_error or f"{ready.better} could not be downloaded, so a smaller model is standing in."
+        why = ready.upgrade_error or f"{ready.better} answers better, but is not here yet. A smaller model stands in."
         action = f"Download ({ready.better_size / 1e9:.1f} GB)"
         self._notices.show(Notice("offer", "offer", why, action=action, command="model.upgrade"))
 

@@ -42,7 +42,7 @@ def moved(scene: Scene, offsets: Mapping[str, Offset]) -> list[Edit]:
         entity = scene.entities[id]
         x, y = entity.x + dx, entity.y + dy
         if entity.pinned:
-            x, y, *_ = _inside_window(scene.camera, Box(x, y, entity.width, entity.height))
+            x, y, *_ = inside_window(scene.camera, Box(x, y, entity.width, entity.height))
         edits.append(Edit(id, x, y))
     return edits
 
@@ -81,7 +81,7 @@ def pinned(camera: Camera, entity: Entity) -> Edit:
     """It stays where and as large as it looks, so long as it can be read and fits the window."""
     scale = min(max(camera.zoom, _SMALLEST_SCALE), camera.width / entity.width, camera.height / entity.height)
     x, y, *_ = camera.to_window(entity.box)
-    box = _inside_window(camera, Box(round(x), round(y), entity.width * scale, entity.height * scale))
+    box = inside_window(camera, Box(round(x), round(y), entity.width * scale, entity.height * scale))
     return Edit(entity.id, box.x, box.y, box.width, box.height, pinned=True, scale=scale)
 
 
@@ -91,7 +91,7 @@ def unpinned(camera: Camera, entity: Entity) -> Edit:
     return Edit(entity.id, round(x), round(y), width, height, pinned=False, scale=1)
 
 
-def _inside_window(camera: Camera, box: Box) -> Box:
+def inside_window(camera: Camera, box: Box) -> Box:
     return box._replace(
         x=max(0, min(box.x, camera.width - box.width)), y=max(0, min(box.y, camera.height - box.height))
     )

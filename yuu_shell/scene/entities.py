@@ -98,6 +98,10 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     blob: str = ""
     """The digest of its bytes in the catalog. A file without one is a placeholder."""
     size: int = 0
+    vault: str = ""
+    """The folder that it was imported from."""
+    embeds: tuple[tuple[str, str], ...] = ()
+    """The pictures that its Markdown shows: each one's name there, and its digest."""
     extra: str = ""
     """Imported fields that Yuu has no use for, as a JSON object."""
 

@@ -1,10 +1,12 @@
 """Takes a part out of a scene, and puts one in: for copies, imports and snapshots."""
 
+import itertools
 from collections.abc import Container, Iterable
 
 from msgspec.structs import replace
 
 from yuu_shell.scene import parking
+from yuu_shell.scene.arranging import MOST_PINNED, inside_window
 from yuu_shell.scene.changes import Operation, Put, PutLink, PutTurn, Remove, SetExtra
 from yuu_shell.scene.entities import FIXTURES, Box, Entity, bounds, new_id
 from yuu_shell.scene.placement import clear_to_the_right, in_the_way
@@ -58,13 +60,16 @@ def put_in(scene: Scene, view: View, part: Contents, at: Box, *more: Operation, 
 
     box, ids = extent(part), {entity.id: free(entity.id, scene.entities) for entity in part.entities}
     dx, dy = round(at.x - box.x), round(at.y - box.y)
-    entities, to_park = [], []
+    entities, to_park, pins = [], [], itertools.count(len(scene.pinned))
     for z, old in enumerate(sorted(part.entities, key=lambda entity: entity.z), scene.top + 1):
         new = replace(old, id=ids[old.id], z=z, home=None, session=new_id() if old.kind == "conversation" else "")
         if old.home:
             new = replace(new, x=old.home.x, y=old.home.y, pinned=old.home.pinned)
             to_park.append(new)
-        elif (dx or dy) and not old.pinned:
+        elif old.pinned:
+            x, y, *_ = inside_window(scene.camera, old.box)
+            new = replace(new, x=x, y=y) if next(pins) < MOST_PINNED else replace(new, pinned=False, scale=1)
+        elif dx or dy:
             new = replace(new, x=old.x + dx, y=old.y + dy)
         entities.append(new)
     turns = [replace(turn, id=new_id(), conversation=ids[turn.conversation]) for turn in part.turns]

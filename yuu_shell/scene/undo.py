@@ -4,9 +4,12 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from yuu_shell.scene.changes import Change, Operation, Splice
+from yuu_shell.scene.changes import Change, Operation, Select, Splice, touched
+from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.scene import Scene
 
+NUDGE = "nudge"
+"""A step that goes on until the selection changes."""
 _STEPS = 1000
 _TYPING_PAUSE = 2.0
 
@@ -24,22 +27,27 @@ class Undo:
         self._last_time = 0.0
         scene.listeners.append(self._note)
 
-    def undo(self) -> None:
-        self._step(self._done, self._undone)
+    def undo(self) -> list[Entity]:
+        """Gives the entities that it touched: as they are now or, if they are gone, as they were."""
+        return self._step(self._done, self._undone)
 
-    def redo(self) -> None:
-        self._step(self._undone, self._done)
+    def redo(self) -> list[Entity]:
+        return self._step(self._undone, self._done)
 
-    def _step(self, source: deque[_Step], target: deque[_Step]) -> None:
+    def _step(self, source: deque[_Step], target: deque[_Step]) -> list[Entity]:
         self._last_time = float("-inf")
-        if source:
-            name, operations = source.pop()
-            target.append(step := _Step(name, []))
-            # What the change sets off may join the step while it is being made, and is undone first.
-            step.operations.extend(self._scene.change("user", "durable", operations))
+        if not source:
+            return []
+        name, operations = source.pop()
+        ids, entities = dict.fromkeys(map(touched, operations)), self._scene.entities
+        before = {id: entities.get(id) for id in ids}
+        target.append(_Step(name, self._scene.change("user", "durable", operations)))
+        return [entity for id in ids if (entity := entities.get(id) or before[id])]
 
     def _note(self, change: Change, inverse: list[Operation]) -> None:
         """A run of typing in one entity is one step."""
+        if isinstance(change.operations[0], Select) and self._done and self._done[-1].name == NUDGE:
+            self._done[-1] = self._done[-1]._replace(name="")
         if change.durability == "durable" and change.step:
             named = next((step for step in reversed(self._done) if step.name == change.step), None)
             if named:

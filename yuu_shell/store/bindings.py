@@ -55,7 +55,9 @@ def read_bindings(path: Path, defaults: Bindings) -> Bindings:
         where = str(error).replace("at end of document", f"at line {len(text.splitlines())}")
         raise Problem(f'{path}: {where}. A line looks like this: undo = "Primary+Z".') from error
     if table.pop("version", VERSION) != VERSION:
-        raise fault("version", f"this Yuu reads version {VERSION}. Upgrade Yuu.")
+        raise fault(
+            "version", f"this Yuu reads only `version = {VERSION}`. If a newer one wrote the file, upgrade Yuu."
+        )
     chosen = dict(_flattened(table))
     bindings = {name: keys for name, keys in defaults.items() if name not in chosen}
     owners = {keys: name for name, all_keys in bindings.items() for keys in all_keys}

@@ -1,5 +1,6 @@
 """Writes a scene, or one entity, for other programs to read. It can be slow, and never touches the scene."""
 
+import hashlib
 import re
 import shutil
 import tempfile
@@ -34,7 +35,10 @@ class Exporter:
                 self._replaced.mkdir(mode=0o700, exist_ok=True)
                 folder = tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=self._replaced)
                 kept = Path(shutil.copy(path, folder))
+            mode = path.stat().st_mode if path.exists() else None
             write_private(path.resolve(), data)
+            if mode:
+                path.chmod(mode)
         except OSError as error:
             raise Problem(f"Could not write {path}: {error.strerror}. Choose another place.") from error
         return kept
@@ -49,19 +53,35 @@ class Exporter:
 
     def _canvas(self, part: Contents, canvas: Path) -> bytes:
         vault = Vault(canvas)
-        entities = [replace(e, address=self._beside(e, canvas, vault), blob="") if e.blob else e for e in part.entities]
-        return json_canvas.encode(replace(part, entities=entities))
+
+        def exported(entity: Entity) -> Entity:
+            for name, digest in entity.embeds:
+                if not vault.find_embedded(name) and (path := vault.place(name)):
+                    self._add(path, digest)
+            address = self._beside(entity, canvas, vault) if entity.blob else entity.address
+            return replace(entity, address=address, blob="", embeds=())
+
+        return json_canvas.encode(
+            replace(part, entities=[exported(e) if e.blob or e.embeds else e for e in part.entities])
+        )
 
     def _beside(self, entity: Entity, canvas: Path, vault: Vault) -> str:
-        """Sees that the vault has the entity's file, and gives its address. No file in the vault is replaced."""
-        if vault.find(entity.address) or (data := self._catalog.read(entity.blob)) is None:
-            return entity.address or entity.title
-        address, path = entity.address, vault.place(entity.address)
-        if not path:
-            name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", entity.title)[-60:]
-            path = vault.folder / f"{canvas.stem} files" / f"{entity.blob[:8]}-{name}"
-            address = path.relative_to(vault.root).as_posix()
-        if not path.exists():
+        """Sees that the vault has the entity's file, and gives its address. No file in the vault is replaced.
+
+        In the vault that it came from, a file that differs is a newer one. In any other, it is somebody else's.
+        """
+        there = vault.find(entity.address)
+        if there and (entity.vault == str(vault.root) or hashlib.sha256(there.read_bytes()).hexdigest() == entity.blob):
+            return entity.address
+        if not there and (path := vault.place(entity.address)):
+            self._add(path, entity.blob)
+            return entity.address
+        name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", entity.title)[-60:]
+        path = vault.folder / f"{canvas.stem} files" / f"{entity.blob[:8]}-{name}"
+        self._add(path, entity.blob)
+        return path.relative_to(vault.root).as_posix()
+
+    def _add(self, path: Path, digest: str) -> None:
+        if not path.exists() and (data := self._catalog.read(digest)) is not None:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_private(path, data)
-        return address

@@ -1,5 +1,6 @@
 """Turns a file, or what was pasted, into a part of a scene. It can be slow, and never touches the scene."""
 
+import functools
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,25 +9,38 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from yuu_shell.problem import Problem
+from yuu_shell.scene import obsidian
 from yuu_shell.scene.entities import Entity, new_id
 from yuu_shell.scene.placement import SIZES
 from yuu_shell.scene.scene import Contents
-from yuu_shell.store import documents, json_canvas
+from yuu_shell.store import documents, json_canvas, pictures
 from yuu_shell.store.catalog import Catalog
 from yuu_shell.store.vault import Vault
 from yuu_shell.user_files import decode_text, read_file
 
 
 def from_bytes(name: str, data: bytes, catalog: Catalog, vault: Vault | None = None) -> Contents:
-    if not name.lower().endswith(".canvas"):
-        return Contents([documents.entity_for(name, data, catalog)])
+    @functools.cache
+    def picture(name: str) -> str:
+        with suppress(Problem):
+            if vault and (path := vault.find_embedded(name)) and pictures.is_picture(found := read_file(path)):
+                return catalog.keep(found)
+        return ""
+
+    def from_vault(entity: Entity) -> Entity:
+        embeds = tuple((name, digest) for name in obsidian.embedded(entity.text) if (digest := picture(name)))
+        plain = not (embeds or entity.blob or entity.embeds)
+        return entity if plain else replace(entity, embeds=embeds, vault=str(vault.root) if vault else "")
 
     def bytes_of(entity: Entity) -> bytes | None:
         with suppress(Problem):
             return read_file(path) if vault and (path := vault.find(entity.address)) else None
         return None
 
-    return _filled(json_canvas.decode(decode_text(data, name), name), bytes_of, catalog)
+    if not name.lower().endswith(".canvas"):
+        return Contents([from_vault(documents.entity_for(name, data, catalog))])
+    part = _filled(json_canvas.decode(decode_text(data, name), name), bytes_of, catalog)
+    return replace(part, entities=[*map(from_vault, part.entities)])
 
 
 def from_path(path: Path, catalog: Catalog) -> Contents:
@@ -49,6 +63,7 @@ def _filled(part: Contents, bytes_of: Callable[[Entity], bytes | None], catalog:
             data = bytes_of(entity)
             known[key] = replace(entity, blob="") if data is None else documents.filled(entity, data, catalog)
         same = known[key]
-        return replace(entity, kind=same.kind, blob=same.blob, size=same.size, text=same.text)
+        text = obsidian.section(same.text, json_canvas.subpath(entity))
+        return replace(entity, kind=same.kind, blob=same.blob, size=same.size, text=text)
 
     return replace(part, entities=[fill(entity) if entity.kind == "file" else entity for entity in part.entities])

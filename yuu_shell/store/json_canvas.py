@@ -1,6 +1,7 @@
 """JSON Canvas 1.0 (jsoncanvas.org). What Yuu does not know of is kept, and goes out again as it came."""
 
 import re
+import zlib
 from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import Annotated, Any, get_args
@@ -10,7 +11,23 @@ from msgspec.structs import replace
 
 from yuu_shell.problem import Problem
 from yuu_shell.scene import public
-from yuu_shell.scene.entities import FIXTURES, WRITTEN, End, Entity, Home, Kind, Link, Place, Side, Turn, Weight, new_id
+from yuu_shell.scene.entities import (
+    FIXTURES,
+    WRITTEN,
+    Box,
+    Camera,
+    End,
+    Entity,
+    Home,
+    Kind,
+    Link,
+    Place,
+    Side,
+    Turn,
+    Weight,
+    new_id,
+)
+from yuu_shell.scene.placement import GAP
 from yuu_shell.scene.scene import Contents
 from yuu_shell.scene.text import as_text, fenced, headline
 
@@ -53,6 +70,11 @@ class _Own(msgspec.Struct, frozen=True, omit_defaults=True):
     """A conversation's reply box."""
     blob: str = ""
     """Only on the clipboard, where there is no file to name."""
+    embeds: dict[str, str] = {}
+    window: tuple[Place, Place, _Length, _Length] | None = None
+    """A pinned entity's box in the window."""
+    written: int = 0
+    """The CRC of a conversation's text as Yuu wrote it, which tells if it has been edited since."""
 
 
 class _Node(msgspec.Struct):
@@ -95,6 +117,8 @@ def decode(text: str, name: str) -> Contents:
             entity = replace(entity, id=new_id()) if entity.id in entities else entity
             entities[entity.id] = entity
             turns += public.turns_of(lines, entity.id)
+            if note := _edited_elsewhere(node, entity):
+                entities[note.id] = note
         links: dict[str, Link] = {}
         loose = []
         for number, edge in enumerate(edges, 1):
@@ -118,13 +142,25 @@ def encode(contents: Contents) -> bytes:
     for turn in contents.turns:
         turns[turn.conversation].append(turn)
     rest, dump = _unpack(contents.extra), msgspec.json.encode
-    nodes = [_node(entity, turns.get(entity.id, [])) for entity in sorted(contents.entities, key=lambda e: e.z)]
+    nodes = [
+        _node(entity, turns.get(entity.id, []), contents.camera)
+        for entity in sorted(contents.entities, key=lambda e: e.z)
+    ]
     edges = [*map(_edge, contents.links), *rest.pop("edges", ())]
     lists = {"nodes": nodes, "edges": edges}
     parts = [
         dump(key) + b":[" + b",".join(b"\n\t\t" + dump(i) for i in items) + b"\n\t]" for key, items in lists.items()
     ]
     return b"{\n\t" + b",\n\t".join(parts + [dump(key) + b":" + dump(value) for key, value in rest.items()]) + b"\n}\n"
+
+
+def loose_links(extra: str) -> list[Link]:
+    """Those with an end that the canvas does not have."""
+    return [_link(edge) for edge in _unpack(extra).get("edges", ())]
+
+
+def subpath(entity: Entity) -> str:
+    return str(_unpack(entity.extra).get("subpath") or "")
 
 
 def merged_extra(old: str, new: str) -> str:
@@ -144,6 +180,8 @@ def _entity(fields: Fields, z: int) -> tuple[Entity, list[public.Line]]:
     if unknown := {k: v for k, v in (fields.get("yuu") or {}).items() if k not in _Own.__struct_fields__}:
         extra["yuu"] = unknown
     id = str(node.id)
+    if own.pinned and own.window:
+        node.x, node.y, node.width, node.height = own.window
     entity = Entity(
         *(id if id and id not in FIXTURES else new_id(), kind, node.x, node.y, node.width or 1, node.height or 1, z),
         title=own.title,
@@ -151,6 +189,7 @@ def _entity(fields: Fields, z: int) -> tuple[Entity, list[public.Line]]:
         scale=own.scale,
         color=str(node.color or ""),
         weight=own.weight,
+        embeds=tuple(own.embeds.items()),
         extra=_pack(extra),
     )
     if own.kind == "conversation":
@@ -166,14 +205,34 @@ def _entity(fields: Fields, z: int) -> tuple[Entity, list[public.Line]]:
     return replace(entity, title=content) if kind == "group" else replace(entity, address=content), []
 
 
-def _node(entity: Entity, turns: list[Turn]) -> Fields:
+def _edited_elsewhere(node: Fields, card: Entity) -> Entity | None:
+    """The turns cannot hold what was written in another program, so that becomes a note beside them."""
+    written, text = (node.get("yuu") or {}).get("written"), as_text(node.get("text") or "")
+    if card.kind != "conversation" or written in (None, zlib.crc32(text.strip().encode())):
+        return None
+    box = card.x + card.width + GAP, card.y, card.width, card.height
+    return Entity(new_id(), "text", *box, card.z, "As edited in another program", text)
+
+
+def _node(entity: Entity, turns: list[Turn], camera: Camera) -> Fields:
     spot = entity.home or entity
-    own = _Own("", entity.title, entity.weight, spot.pinned, entity.scale, entity.parked, entity.form, blob=entity.blob)
+    own = _Own(
+        "",
+        entity.title,
+        entity.weight,
+        spot.pinned,
+        entity.scale,
+        entity.parked,
+        entity.form,
+        blob=entity.blob,
+        embeds=dict(entity.embeds),
+    )
     content: Fields = {"type": "text", "text": entity.text}
     match entity.kind:
         case "conversation":
             content["text"] = public.transcript(entity.title, turns)
             own = replace(own, kind=entity.kind, turns=list(public.lines_of(turns)), draft=entity.text)
+            own = replace(own, written=zlib.crc32(content["text"].strip().encode()))
         case "file" | "image":
             content = {"type": "file", "file": entity.address}
             own = replace(own, title="") if entity.title == PurePosixPath(entity.address).name else own
@@ -184,7 +243,10 @@ def _node(entity: Entity, turns: list[Turn]) -> Fields:
             content = {"type": "link", "url": entity.address}
         case "group":
             content, own = {"type": "group", **_given(label=entity.title)}, replace(own, title="")
-    box = {"x": spot.x, "y": spot.y, "width": entity.width, "height": entity.height}
+    place = Box(spot.x, spot.y, entity.width, entity.height)
+    if spot.pinned:
+        own, place = replace(own, window=(*place,)), Box(*map(round, camera.to_world(place)))
+    box = place._asdict()
     extra = _unpack(entity.extra)
     if "type" in extra:
         content = _given(text=entity.text)

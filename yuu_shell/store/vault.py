@@ -1,5 +1,6 @@
 """The folder that a canvas's file nodes are relative to."""
 
+import functools
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
@@ -26,3 +27,13 @@ class Vault:
                 if (path := self.place(name)) and path.is_file():
                     return path
         return None
+
+    def find_embedded(self, name: str) -> Path | None:
+        """Obsidian lets a note name a file by its name alone, wherever in the vault it is."""
+        return self.find(name) or self.find(self._by_name.get(unicodedata.normalize("NFC", name), ""))
+
+    @functools.cached_property
+    def _by_name(self) -> dict[str, str]:
+        """Only in a marked vault: any other folder may be the whole of the user's home."""
+        files = self.root.rglob("*.*") if (self.root / ".obsidian").is_dir() else ()
+        return {unicodedata.normalize("NFC", file.name): str(file.relative_to(self.root)) for file in files}

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
+from yuu_shell.scene.obsidian import with_embeds
 from yuu_shell.scene.text import without_front_matter
 
 # Past these lengths, the time that it takes would be felt.
@@ -31,9 +32,11 @@ def _highlight(code: str, language: str, _: str) -> str:
     return highlight(code, lexer, HtmlFormatter(nowrap=True)) if len(code) <= _LONGEST_HIGHLIGHT else ""
 
 
-def _picture_as_link(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    """Fetching it would tell its server that the user is reading."""
+def _picture(_: Any, tokens: Sequence[Token], index: int, __: Any, env: dict[str, Any]) -> str:
+    """One that is not in the catalog is only a link: fetching it would tell its server that the user is reading."""
     address = str(tokens[index].attrs["src"])
+    if address in env["pictures"]:
+        return f'<span class="picture" data-picture="{escape(address)}"></span>'
     return f'<a href="{escape(address)}">{escape(tokens[index].content or address)}</a>'
 
 
@@ -51,20 +54,22 @@ def _tasks(state: StateCore) -> None:
 
 
 def _obsidian_marks(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    """[[A note|its alias]] and ==a highlight==."""
+    """[[A note|its alias]], ==a highlight==, %%a comment%%, and the [!kind] that makes a quote a callout."""
     html = re.sub(
         r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]", r'<span class="wiki">\1</span>', escape(tokens[index].content)
     )
+    html = re.sub(r"%%.*?%%", "", html)
+    html = re.sub(r"^\[!(\w+)\][+-]? ?(.*)", lambda mark: f"<strong>{mark[2] or mark[1].title()}</strong>", html)
     return re.sub(r"==([^\s=](?:[^=]*[^\s=])?)==", r"<mark>\1</mark>", html)
 
 
 _parser = MarkdownIt("js-default", {"breaks": True, "linkify": True, "highlight": _highlight, "maxNesting": 20})
-_parser.add_render_rule("image", _picture_as_link)
+_parser.add_render_rule("image", _picture)
 _parser.add_render_rule("text", _obsidian_marks)
 _parser.core.ruler.push("tasks", _tasks)
 _cleaner = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS - {"img", "area", "map"},
-    attributes={"a": {"href", "title"}, "span": {"class", "data-line"}, "ol": {"start"}},
+    attributes={"a": {"href", "title"}, "span": {"class", "data-line", "data-picture"}, "ol": {"start"}},
     set_tag_attribute_values={"a": {"target": "_blank"}},
     url_schemes={"http", "https", "mailto"},
     url_relative="deny",
@@ -74,12 +79,16 @@ if _parser.linkify:
     _parser.linkify.set({"fuzzy_link": False})
 
 
-def render(markdown: str) -> str:
+def render(markdown: str, embeds: Iterable[tuple[str, str]] = ()) -> str:
     if len(markdown) > _LONGEST_MARKDOWN:
         return f'<p class="plain">{escape(markdown)}</p>'
     shown = without_front_matter(markdown)
     first_line = markdown.count("\n", 0, len(markdown) - len(shown))
-    return _cleaner.clean(_parser.render(shown, {"first_line": first_line}))
+    digests = dict(embeds)
+    shown = with_embeds(shown, lambda name: f"![]({digests[name]})" if name in digests else "") if digests else shown
+    # A footnote would be taken for the address of a link, and vanish.
+    shown = re.sub(r"(?m)^\[\^(?=\w+\]:)", r"\\[^", shown) if "```" not in shown else shown
+    return _cleaner.clean(_parser.render(shown, {"first_line": first_line, "pictures": digests.values()}))
 
 
 def render_code(code: str, language: str) -> str:

@@ -143,6 +143,8 @@ class Update(msgspec.Struct, omit_defaults=True):
     shortcuts: list[Shortcut] | None = None
     cues: list[Cue] = []
     flashes: list[Notice] = []
+    edited: bool = False
+    """An earlier offer to undo or redo no longer means what it says."""
 
 
 class _FromPage(msgspec.Struct, tag=str.lower):
@@ -176,6 +178,13 @@ class Scrolled(_FromPage):
     scroll: int
 
 
+class Grown(_FromPage):
+    """A note has become too short for what is being written in it."""
+
+    id: str
+    height: float
+
+
 class Typed(_FromPage):
     id: str
     before: str
@@ -192,4 +201,4 @@ class Pointed(_FromPage):
     caret: Caret | None = None
 
 
-FromPage = Run | Drawn | Watch | Earlier | Scrolled | Typed | Looked | Pointed
+FromPage = Run | Drawn | Watch | Earlier | Scrolled | Grown | Typed | Looked | Pointed

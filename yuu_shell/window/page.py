@@ -132,6 +132,8 @@ class Page:
                 self._bodies.add(id)
             case messages.Scrolled(id, scroll):
                 self._scene.change("user", "durable", [Edit(id, scroll=scroll)])
+            case messages.Grown(id, height):
+                self._scene.change("user", "durable", [Edit(id, height=height)])
             case messages.Typed(id, before, after) if entity := self._scene.entities.get(id):
                 self._bodies.add(id)
                 self._scene.edit([rewrite(entity, merge(before, as_text(after), entity.text))])
@@ -147,6 +149,9 @@ class Page:
 
     def _note(self, change: Change, inverse: list[Operation]) -> None:
         self.stale.set()
+        if change.durability == "undoable" or (change.origin == "user" and len(inverse) > 1):
+            self._next.edited = True
+            self._next.flashes = [flash for flash in self._next.flashes if flash.command not in ("undo", "redo")]
         # Removing an entity takes links along, which only the inverse tells of.
         for link in [operation.link for operation in change.operations + inverse if isinstance(operation, PutLink)]:
             self._links[link.id] = None

@@ -68,7 +68,7 @@ def body(scene: Scene, entity: Entity, turns: list[str], earlier: int) -> Body:
         size = entity.width / entity.scale - 34, entity.height / entity.scale - 66
         html, about = charts.chart(text, entity.form, *size) or markdown.render(text), entity.form or "bar"
     elif entity.kind in WRITTEN:
-        html = markdown.render(text)
+        html = markdown.render(text, entity.embeds)
     elif entity.kind == "browser":
         html = markdown.render_address(entity.address)
     elif entity.kind == "file" and not entity.blob:
@@ -78,7 +78,9 @@ def body(scene: Scene, entity: Entity, turns: list[str], earlier: int) -> Body:
         about = f"{suffix.upper() or 'File'}, {_bytes(entity.size)}"
         if start and suffix != "pdf":
             html = (
-                markdown.render(start) if suffix in ("md", "markdown", "txt") else markdown.render_code(start, suffix)
+                markdown.render(start, entity.embeds)
+                if suffix in ("md", "markdown", "txt")
+                else markdown.render_code(start, suffix)
             )
     resources = [resource.id for resource in scene.resources_of(entity)]
     return Body(entity.id, text, html, turns, earlier, entity.scroll, about, entity.title, resources)

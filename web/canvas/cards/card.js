@@ -23,6 +23,7 @@ export class Card {
   constructor(shape, means) {
     this.shape = shape;
     this.shell = means.shell;
+    this.pictures = means.pictures;
     /** @type {Editor | null} */
     this.editor = null;
     this.element = make("article", `card ${shape.kind === "code" ? "source" : shape.kind} unfilled`);

@@ -6,8 +6,6 @@ import { ScrollingProse } from "./prose.js";
 /** @import {Body} from "../messages.js" */
 /** @import {Means} from "./card.js" */
 
-const LARGE = 256;
-
 /** A picture, a file or an address; or a group, while it is pinned. */
 export class FileCard extends Card {
   /**
@@ -16,32 +14,24 @@ export class FileCard extends Card {
    */
   constructor(shape, means) {
     super(shape, means);
-    this.pictures = means.pictures;
     this.title = Object.assign(make("h2", ""), { dir: "auto" });
     this.about = make("span", "about");
     this.save = button("Save a copy", () => means.run("entity.export", shape.id), icon("download"));
     const face = icon(shape.kind === "browser" ? "globe" : shape.kind === "group" ? "group" : "file");
     this.prose = new ScrollingProse(this);
-    this.picture = Object.assign(make("img", ""), { draggable: false });
-    this.shown = "";
+    this.picture = shape.marks.picture
+      ? this.pictures.element(shape.marks.picture, (why) => this.showProblem(why))
+      : null;
     this.element.append(
       make("header", "", face, make("div", "names", this.title, this.about), this.save),
-      shape.marks.picture ? this.picture : this.prose.element,
+      this.picture || this.prose.element,
     );
   }
 
   layOut() {
-    const { label, kind, marks, width, height } = this.shape;
+    const { label, kind } = this.shape;
     write(this.title, kind === "browser" ? label.replace(/^\w+:\/\/(?:[^/]*@)?([^/?#]+).*/, "$1") : label);
-    this.picture.alt = label;
-    const longest = Math.max(width, height) * devicePixelRatio > LARGE / 2 ? 2048 : 256;
-    if (marks.picture && this.shown !== marks.picture + longest) {
-      this.shown = marks.picture + longest;
-      this.pictures.fetch(marks.picture, longest).then(
-        (blob) => this.showPicture(blob),
-        (/** @type {Error} */ error) => this.showProblem(error.message),
-      );
-    }
+    if (this.picture) this.picture.alt = label;
   }
 
   /** @param {Body} body */
@@ -54,15 +44,9 @@ export class FileCard extends Card {
     this.prose.show(body.html);
   }
 
-  /** @param {Blob} blob */
-  showPicture(blob) {
-    this.picture.onload = () => URL.revokeObjectURL(this.picture.src);
-    this.picture.src = URL.createObjectURL(blob);
-  }
-
   /** @param {string} problem */
   showProblem(problem) {
-    this.picture.replaceWith(make("p", "problem", problem));
+    if (this.picture) this.picture.replaceWith(make("p", "problem", problem));
     this.element.classList.add("missing");
   }
 }

@@ -55,6 +55,9 @@ export class ScrollingProse {
   show(html) {
     if (html === this.html) return;
     showProse(this.element, (this.html = html));
+    for (const place of this.element.querySelectorAll("span")) {
+      if (place.dataset.picture) place.append(this.card.pictures.element(place.dataset.picture));
+    }
     if (this.card.scroll) requestAnimationFrame(() => (this.element.scrollTop = this.card.scroll));
   }
 }

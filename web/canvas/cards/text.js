@@ -7,6 +7,7 @@ import { ScrollingProse } from "./prose.js";
 /** @import {Body} from "../messages.js" */
 /** @import {Means} from "./card.js" */
 
+const TALLEST = 560;
 const CHARTS = { bar: "chart-column", line: "chart-line", pie: "chart-pie" };
 
 /** A note, code, a table, a checklist or a chart: something to read, and its source to edit. */
@@ -31,7 +32,16 @@ export class TextCard extends Card {
     this.text = body.text;
     this.element.classList.toggle("blank", !body.text);
     this.prose.show(body.html);
+    if (this.busy && this.editor) this.grow(this.editor.element);
     if (body.title || this.shape.kind === "chart" || this.title.parentNode) this.showTitle(body.title || "");
+  }
+
+  /** @param {HTMLElement} editor */
+  grow({ scrollHeight, clientHeight }) {
+    const { id, kind, marks } = this.shape;
+    const height = Math.min(TALLEST, this.element.offsetHeight + scrollHeight - clientHeight);
+    if (height > this.shape.height + 1 && kind !== "chart" && !marks.pinned)
+      this.shell.send({ type: "grown", id, height });
   }
 
   /** @param {string} title */

@@ -33,13 +33,18 @@ export class NoticeList {
     for (const row of had.values()) row.remove();
   }
 
-  /** @param {Pick<Notice, "kind" | "text">} notice What came of what the user just did. It replaces the last one. */
+  /** @param {Pick<Notice, "kind" | "text"> & Partial<Notice>} notice What came of what the user just did. It replaces the last one. */
   flash(notice) {
     const row = this.add({ total: 0, action: "", command: "", ...notice }, () => row.remove());
     row.addEventListener("click", (event) => within(event, "button") && row.remove());
     if (this.flashed) this.flashed.remove();
     this.flashed = row;
+    row.dataset.command = notice.command || "";
     setTimeout(() => row.remove(), FLASH_FOR);
+  }
+
+  withdrawUndo() {
+    if (this.flashed && this.flashed.matches("[data-command=undo], [data-command=redo]")) this.flashed.remove();
   }
 
   /**

@@ -8,8 +8,15 @@ export function addSnapshotDialogs({ own, picker, shell }) {
       return { choices: [{ title, icon: "camera", act: () => shell.run("snapshot.save", { name }) }], note: "" };
     }),
   );
-  own.set("snapshot.restore", () =>
-    picker.open("The snapshot to restore", async (typed) => {
+  own.set("snapshot.restore", () => choose("restore", "What is here now gets a snapshot first."));
+  own.set("snapshot.delete", () => choose("delete", "This cannot be undone."));
+
+  /**
+   * @param {string} verb
+   * @param {string} note
+   */
+  function choose(verb, note) {
+    picker.open(`The snapshot to ${verb}`, async (typed) => {
       /** @type {{name: string, time: number, entities: number}[]} */
       const all = (await shell.run("snapshot.list")).value || [];
       const choices = all
@@ -19,12 +26,12 @@ export function addSnapshotDialogs({ own, picker, shell }) {
           detail: new Date(time * 1000).toLocaleString(),
           aside: `${entities.toLocaleString()} ${entities === 1 ? "card" : "cards"}`,
           icon: "history",
-          act: () => shell.run("snapshot.restore", { name }),
+          act: () => shell.run(`snapshot.${verb}`, { name }),
         }));
       return {
         choices,
-        note: choices.length ? "What is here now gets a snapshot first." : "There is no such snapshot.",
+        note: choices.length ? note : "There is no such snapshot.",
       };
-    }),
-  );
+    });
+  }
 }

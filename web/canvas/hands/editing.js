@@ -23,6 +23,10 @@ export function addEditing(desk) {
       editLine({ x: x - WIDTH / 2, y: y - 16 }, "Label", link.label, save);
     } else if (shape && shape.written) {
       layer.edit(shape.id);
+    } else if (shape && shape.kind === "file" && /\.(md|markdown|txt)$/i.test(shape.label)) {
+      shell
+        .run("entity.as_note", { id: shape.id })
+        .then(({ error }) => error || requestAnimationFrame(() => layer.edit(shape.id)));
     } else if (shape) {
       const { x, y } = camera.place(shape);
       const save = (/** @type {string} */ title) => shell.run("entity.title", { id: shape.id, title });
@@ -39,6 +43,7 @@ export function addEditing(desk) {
   async function create(place) {
     const { value } = await shell.run("entity.create", place);
     if (value) layer.edit(value);
+    return value;
   }
 }
 

@@ -2,7 +2,8 @@
 
 import { css, holds } from "../boxes.js";
 import { curveBetween } from "../curves.js";
-import { byId } from "../dom.js";
+import { byId, pixel } from "../dom.js";
+import { snapping } from "./snapping.js";
 import { target } from "./targets.js";
 
 /** @import {Shape} from "../board.js" */
@@ -55,10 +56,17 @@ export function dragging({ board, camera, layer, shell, selection, redraw }, pre
   }
 
   return {
-    move(by) {
+    move(by, event) {
       if (!starts.size) lift();
       const zoom = marks.pinned ? 1 : camera.zoom;
       [dx, dy] = [Math.round(by.x / zoom), Math.round(by.y / zoom)];
+      if (event.shiftKey) [dx, dy] = Math.abs(dx) > Math.abs(dy) ? [dx, 0] : [0, dy];
+      if (!marks.pinned && !event.altKey && (by.x || by.y)) {
+        const { x, y } = /** @type {Point} */ (starts.get(pressed));
+        const others = board.within(camera.box).filter((shape) => !starts.has(shape));
+        const pull = snapping({ x: x + dx, y: y + dy, width: pressed.width, height: pressed.height }, others, zoom);
+        [dx, dy] = [dx && dx + pull.x, dy && dy + pull.y];
+      }
       starts.forEach(({ x, y }, shape) => {
         if (marks.pinned) {
           dx = Math.max(-x, Math.min(dx, camera.width - shape.width - x));
@@ -136,7 +144,7 @@ export function sweeping({ board, camera, selection }, from, adding) {
 }
 
 /**
- * From a dot beside the selected entity to another entity.
+ * From a dot beside the selected entity to another entity, or to a new note.
  * @param {Desk} desk
  * @param {Shape} source
  * @param {string} side
@@ -146,18 +154,29 @@ export function linking(desk, source, side) {
   const { camera, painter, shell, redraw } = desk;
   /** @type {Shape | undefined} */
   let to;
+  let at = { x: 0, y: 0 };
   return {
     move(_, event) {
       const { shape } = target(desk, event);
-      to = shape !== source && shape && !shape.fixture ? shape : undefined;
-      const end = to ? camera.place(to) : { x: event.clientX, y: event.clientY, width: 0, height: 0 };
+      at = pixel(event);
+      to = shape && !shape.fixture ? shape : undefined;
+      const end = to ? camera.place(to) : { ...at, width: 0, height: 0 };
       painter.draft = curveBetween([camera.place(source), end], [side, ""], camera.zoom);
       redraw();
     },
-    end() {
+    async end(moved) {
       painter.draft = null;
       redraw();
-      if (to) shell.run("link.create", { from: source.id, to: to.id });
+      if (!moved) return;
+      const { x, y } = camera.toWorld(at);
+      const corner = {
+        x: x - (side === "left" ? 280 : side === "right" ? 0 : 140),
+        y: y - (side === "top" ? 160 : side === "bottom" ? 0 : 80),
+      };
+      const id = to
+        ? to.id
+        : await desk.run("entity.create", JSON.stringify({ x: Math.round(corner.x), y: Math.round(corner.y) }));
+      if (id !== source.id) shell.run("link.create", { from: source.id, to: id, side });
     },
   };
 }

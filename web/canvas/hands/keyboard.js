@@ -10,6 +10,21 @@ const EDITS = /^(shift\+)?(?!f\d)[^+]*\+?$|^primary\+(shift\+)?([acvx]|left|righ
 export function followKeyboard(desk) {
   const { board, keys, layer, selection, shell } = desk;
 
+  let running = 0;
+
+  /** @param {string} command A held key waits for its last press, so that a slow command builds no backlog. */
+  async function run(command) {
+    running++;
+    await desk.run(command);
+    running--;
+  }
+
+  /** With no thought to send, Enter opens what is selected. */
+  function opens() {
+    const { live } = layer;
+    return Boolean(live && !live.drafting && live.dictation === "off" && (selection.only || selection.link));
+  }
+
   addEventListener("keydown", (event) => {
     if (within(event, "dialog, input, .rewording")) return;
     const [name] = keys.names(event);
@@ -18,7 +33,8 @@ export function followKeyboard(desk) {
     const copiesText = bound && bound.command === "clipboard.copy" && String(getSelection());
     if (((name === "enter" || name === "space") && within(event, "button, a")) || copiesText) return;
     if (bound && !((card || within(event, ".readout")) && EDITS.test(bound.name))) {
-      if (!event.repeat || REPEATS.test(bound.command)) desk.run(bound.command);
+      if (!event.repeat) run(bound.command === "scratchpad.send" && opens() ? "entity.edit" : bound.command);
+      else if (REPEATS.test(bound.command) && !running) run(bound.command);
     } else if (card && name === "enter" && card.matches(".scratchpad, .conversation")) {
       if (!event.repeat) shell.run("entity.send", { id: card.dataset.id });
     } else if (card && name === "escape") {

@@ -15,7 +15,7 @@ const HAS_ITS_OWN_USE = "textarea, button, a, .task, .selectable, #bar";
 export function followPointer(desk) {
   const { camera, layer, selection } = desk;
   const stage = byId("stage");
-  /** @type {{gesture: Gesture, from: Point, moved: boolean} | null} */
+  /** @type {{gesture: Gesture, from: Point, moved: boolean, press: MouseEvent} | null} */
   let held = null;
   let space = false;
 
@@ -32,7 +32,7 @@ export function followPointer(desk) {
       (editor ? /** @type {HTMLElement} */ (editor.querySelector("textarea")) : stage).focus();
       if (!editor) /** @type {Selection} */ (getSelection()).removeAllRanges();
     }
-    held = { gesture, from: pixel(event), moved: false };
+    held = { gesture, from: pixel(event), moved: false, press: event };
   }
 
   /**
@@ -93,6 +93,24 @@ export function followPointer(desk) {
     }
   }
 
+  /** @param {MouseEvent} event */
+  function offerCommands(event) {
+    const { shape, link } = target(desk, event);
+    if (link || (shape && !shape.selected && !shape.fixture)) selection.set([shape], link && link.id);
+    desk.run("palette.open", shape || link ? "selection" : "");
+  }
+
+  /** @param {KeyboardEvent} event In mid-drag, Escape puts things back, and no other key acts. */
+  function interrupt(event) {
+    if (!held || !held.moved || event.code === "Space") return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (event.key !== "Escape") return;
+    held.gesture.move({ x: 0, y: 0 }, held.press);
+    held.moved = false;
+    release();
+  }
+
   /** @param {string} cursor */
   function showCursor(cursor) {
     if ((stage.dataset.cursor || "") === cursor) return;
@@ -112,8 +130,10 @@ export function followPointer(desk) {
   addEventListener("mouseup", (event) => {
     // Chromium can fold the last move into the release.
     follow(event);
+    if (held && !held.moved && event.button === 2 && !within(event, HAS_ITS_OWN_USE)) offerCommands(event);
     release();
   });
+  addEventListener("keydown", interrupt, true);
   addEventListener(
     "keydown",
     (event) => event.code === "Space" && !within(event, "textarea, input, button") && holdSpace(true),
