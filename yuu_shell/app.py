@@ -96,7 +96,7 @@ class App:
         self._canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew)
 
         add_talk_commands(commands, microphone, thoughts, self._memory)
-        add_turn_commands(commands, Revising(scene, view, self._agents, thoughts.turns), events)
+        add_turn_commands(commands, Revising(scene, view, self._agents, thoughts.router, thoughts.turns), events)
         add_inspecting_commands(commands, thoughts, events, home.event_logs)
         add_page_commands(commands, lambda name: self.pages.cue(Cue(name)))
         add_entity_commands(commands, scene, view, notices)

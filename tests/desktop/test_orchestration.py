@@ -9,7 +9,7 @@ def test_the_preview_follows_the_words_and_the_weights_and_is_binding(desk, mode
     owls, jam = (desk.json("ask", "--to", "new", text)["conversation"] for text in ("About owls", "Making plum jam"))
     desk.do("camera.fit")
     desk.type("go on")
-    desk.reads(".route", "it just answered")
+    desk.reads(".route", "it is the latest")
     desk.do("entity.select", ids=[owls])
     desk.press("ctrl+w")
     desk.reads(".route", "it has the top weight")

@@ -145,3 +145,19 @@ def test_turns_get_the_saved_memory_never_the_draft_and_the_file_is_followed(app
     app.do("snapshot.restore", name="then")
 
     assert '"Now: I am vegetarian"' in app.do("context.show")
+
+
+def test_asking_again_sends_the_present_view_and_replaces_what_the_turn_made(app, model):
+    block = ['Here.\n```canvas\n[{"kind": "checklist", "items": [{"text": "Tent"}]}]\n```']
+    model.scripts += [block, block]
+    note = app.do("entity.create", text="OLD NOTE")
+    result = app.json("ask", "--to", "new", "What goes in a checklist?")
+    app.do("entity.delete", ids=[note])
+    app.do("memory.save", text="NEW MEMORY")
+
+    app.do("turn.regenerate", id=result["conversation"])
+
+    app.answered()
+    sent = str(last_request(model))
+    assert ("OLD NOTE" in sent, "NEW MEMORY" in sent) == (False, True)
+    assert [(e["text"], e["id"] in result["entities"]) for e in app.entities("checklist")] == [("- [ ] Tent", False)]

@@ -19,7 +19,9 @@ def conversation(id, title, thought, reply):
 
 
 def fitting(scores):
-    return SimpleNamespace(about=lambda _: scores, called=lambda _: scores, sounds_like_a_follow_up=lambda _: False)
+    return SimpleNamespace(
+        about=lambda *_: scores, called=lambda _: scores, is_a_title=lambda _: False, leaning=lambda _: 0
+    )
 
 
 CONVERSATIONS = [
@@ -47,6 +49,11 @@ scores = st.fixed_dictionaries(dict.fromkeys("abcde", st.sampled_from([0, 0.2, 0
         ("could the sort run in parallel", {}, [], "sort"),
         ("make that shorter", {"tax": 2, "sort": 1}, [], "tax"),
         ("what would you advise", {"bees": 1}, [], "bees"),
+        ("in the beehive one, make that shorter", {"tax": 2}, ["bees"], None),
+        ("can I pay the penalty with my credit card", {}, [], "tax"),
+        ("meanwhile the colony has swarmed, what now", {}, [], "bees"),
+        ("Mach das kürzer", {"tax": 2}, [], "tax"),
+        ("is it going to rain tomorrow", {"tax": 2}, [], None),
         ("give me another one", {"tax": 2}, [], "tax"),
         ("make that shorter", {"tax": 2, "sort": 2}, [], None),
         ("how long does it take to boil an egg", {"tax": 3}, [], None),
@@ -89,6 +96,10 @@ def test_a_follow_up_goes_to_the_last_answer_only_without_weights_and_a_selectio
         ("make a checklist of things to pack", {"kind": "checklist", "items": []}),
         ("draw a pie chart of rent 900 and food 300", {"rows": [["", "Value"], ["Rent", "900"], ["Food", "300"]]}),
         ("add eggs and oat milk", {"id": "list", "items": ["Eggs", "Oat milk"]}),
+        ("write a note thanking them for the flowers", {"text": ""}),
+        ("make a list of French kings and queens", {"items": []}),
+        ("make a chart of sales from 2019 to 2023", {"rows": []}),
+        ("put the list in alphabetical order", None),
         ("make a table of that", None),
         ("give me a list of rivers", None),
         ("add an index to the orders query", None),

@@ -36,7 +36,7 @@ _TERSE = _pattern(
     r"|(?:note|reminder)(?=[:,]| please| saying| that says))(?:\W+please)?\b(?! is| was)\W*(?P<rest>.+)"
 )
 _ADD = _pattern(
-    rf"{LEAD_IN}(?:add|put|append) (?P<items>.+?)"
+    rf"{LEAD_IN}(?P<verb>add(?! up)|put|append) (?P<items>.+?)"
     r"(?: (?:to|on|onto|in) (?:it|that|this|there|(?:the|my|this|that) (?P<name>[\w -]+?)))?"
     r"(?: (?:too|as well|please))?\W*$"
 )
@@ -45,6 +45,7 @@ _ABOUT = _pattern(r"(?:about|on|explaining|summari[sz]ing|describing|with|listin
 _LISTED = _pattern(r"(?:(?:for|called|named) (?P<title>.+?)\W+)??(?:of|with|containing|that has)\b\W*(?P<items>.+)")
 _DESCRIBED = _pattern(r"\b(?:things|what|everything|items|steps|stuff|ways|all|top|best|more|some|few|other|another)\b")
 _PAIR = _pattern(r"([^\W\d][\w ]*?)\W+(?:(?:is|was|at)\W+)?(-?\d+(?:[.,]\d+)*)")
+_A_SPAN = _pattern(r"\b(?:from|to|in|since|between|until|for|last|top)$")
 _POINTS_BACK = _pattern(
     r"(?:out )?(?:of|from|for|with|about) (?:all )?(?:of )?(?:(?:that|this|it|these|those|them)\W*$|the above|what you)"
 )
@@ -83,7 +84,7 @@ def action_in(thought: str, visible: Sequence[Entity], selected: frozenset[str])
     if len(thought) > _LONGEST:
         return None
     if jotted := _JOT.match(thought):
-        return Action(Piece(text=_capital(jotted["rest"])), sure=True)
+        return _note(jotted["rest"], marked=bool(re.search(r":|self|remind| that ", thought[: jotted.start("rest")])))
     if terse := _TERSE.match(thought):
         thought = f"make a {terse['kind']} {terse['rest']}"
     if made := _MAKE.match(thought):
@@ -101,38 +102,47 @@ def _making(made: re.Match[str]) -> Action | None:
         return None
     if kind == "text":
         says = _SAYS.match(rest)
-        text = rest[says.end() :] if says else "" if _ABOUT.match(rest) else re.sub(r"^(?:to|of) ", "", rest)
-        return Action(Piece(text=_capital(text.strip('"“”'))), sure=bool(text))
+        marked = bool(says) or made.string[: made.start("rest")].rstrip().endswith((":", '"', "“"))
+        return _note(rest[says.end() :] if says else rest, marked)
     if kind == "chart":
         rows: list[list[Cell]] = [["", "Value"], *pairs] if len(pairs := _pairs(rest)) > 1 else []
         return Action(Piece(kind, rows=rows, form=noun.split()[0] if " " in noun else "bar"), sure=False)
     if kind == "checklist":
-        return _checklist(rest, _capital(made["topic"] + noun) if made["topic"] or " " in noun else "")
+        return _checklist(rest, _capital(made["topic"] + noun) if made["topic"] or " " in noun else "", noun == "list")
     return Action(Piece(kind), sure=False)
 
 
-def _checklist(rest: str, title: str) -> Action:
+def _note(words: str, marked: bool) -> Action:
+    """Unless they are marked as its text, the words may only describe it."""
+    describes = _ABOUT.match(words) or _DESCRIBED.search(words) or re.match(r"\w{3,}ing\b|(?:the|an?|how|why) ", words)
+    text = "" if describes and not marked else words if marked else re.sub(r"^(?:to|of) ", "", words)
+    return Action(Piece(text=_capital(text.strip('"“”'))), sure=marked)
+
+
+def _checklist(rest: str, title: str, plain: bool) -> Action:
     listed = _LISTED.match(rest)
     words = listed["items"] if listed else rest if "," in rest else ""
     items = _items(words)
     # Speech comes without commas at times: "milk eggs and coffee".
-    if "," not in words and len(items) == 2 and len(items[0].split()) <= 5 and " " not in items[1]:
+    if not plain and "," not in words and len(items) == 2 and len(items[0].split()) <= 5 and " " not in items[1]:
         items = [*items[0].split(), items[1]]
-    if len(items) < 2 or _DESCRIBED.search(words):
+    if len(items) < (3 if "," in words or plain else 2) or _DESCRIBED.search(words):
         return Action(Piece("checklist"), sure=False)
     title = _capital(listed["title"]) if listed and listed["title"] else title
-    return Action(Piece("checklist", title, items=[*map(_capital, items)]), sure="," in words)
+    return Action(Piece("checklist", title, items=[*map(_capital, items)]), sure=len(items) > 2 and "," in words)
 
 
 def _pairs(words: str) -> list[list[Cell]]:
     """Names with their numbers."""
     pairs = _PAIR.findall(_pattern(r"\band\b|^.*\b(?:of|with)\b|^.*:").sub(",", words))
-    return [[_capital(name), value] for name, value in pairs]
+    return [[_capital(name), value] for name, value in pairs if not _A_SPAN.search(name)]
 
 
 def _adding(added: re.Match[str], visible: Sequence[Entity], selected: frozenset[str]) -> Action | None:
     """To the list that it names, or else to the selected one."""
     targets, name = [e for e in visible if e.kind in WRITTEN and e.kind != "code"], (added["name"] or "").lower()
+    if added["verb"].lower() == "put" and not re.match(r" (?:on|in)", added.string[added.end("items") :]):
+        return None
     named = [e for e in targets if Wording(name).subject & Wording(label(e)).subject]
     lists = [e for e in targets if e.kind == "checklist"] if name.endswith("list") else []
     chosen = [
@@ -154,3 +164,12 @@ def _items(words: str) -> list[str]:
 
 def _capital(text: str) -> str:
     return text.strip()[:1].upper() + text.strip()[1:]
+
+
+def asked_form(thought: str) -> str:
+    """The kind of entity that a thought wants its answer as, if it says."""
+    found = re.search(
+        r"\b(?:into|as|in|make|create|draw)(?: me| it| that| this)? an? (?:\w+ )?(checklist|table|chart)\b",
+        thought.lower(),
+    )
+    return found[1] if found else ""

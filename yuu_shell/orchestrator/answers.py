@@ -3,7 +3,7 @@
 import time
 from typing import Literal
 
-from yuu_shell.orchestrator import context, replies
+from yuu_shell.orchestrator import context, replies, showcase
 from yuu_shell.orchestrator.agents import Agents
 from yuu_shell.orchestrator.events import Event, Events
 from yuu_shell.orchestrator.replies import Decision, Reading
@@ -80,8 +80,11 @@ class Answers:
         return True
 
     def _finish(self, request: Request, reading: Reading, error: str) -> None:
-        results, pieces = self._results, reading.pieces
-        acts = self._is_action(request, reading.words) and not error and (request.may_show or not pieces)
+        results, pieces = (
+            self._results,
+            reading.pieces or (showcase.lifted(reading.words, request.lifts) if request.lifts else []),
+        )
+        acts = self._is_action(request, reading.words) and not error
         if not acts:
             results.give_card(request)
         refused = results.place(request, pieces) if request.may_show and not error else pieces
@@ -114,7 +117,8 @@ class Answers:
             self._record(request, did, entities=request.entities, refused=len(refused))
 
     def _is_action(self, request: Request, words: str) -> bool:
-        return bool(request.homeless and request.decision and request.decision.action and len(words) <= _COMPACT)
+        acts = request.may_show and request.decision and request.decision.action
+        return bool(acts and request.homeless and len(words) <= _COMPACT)
 
     def _record(self, request: Request, did: str, **details: object) -> None:
         decided = request.decision and {

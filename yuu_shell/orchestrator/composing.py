@@ -3,23 +3,32 @@
 import time
 
 from yuu_shell.orchestrator import context, replies
-from yuu_shell.orchestrator.actions import Action, action_in
+from yuu_shell.orchestrator.actions import Action, action_in, asked_form
 from yuu_shell.orchestrator.context import Sight
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.wording import Wording
-from yuu_shell.scene.entities import SCRATCHPAD, WRITTEN, Turn, new_id
+from yuu_shell.scene.entities import SCRATCHPAD, WRITTEN, Entity, Turn, new_id
 from yuu_shell.scene.scene import Scene
 from yuu_shell.sidecar.abilities import Abilities
 
 
 def compose(
-    scene: Scene, abilities: Abilities, thought: str, route: Route, seen: Sight, fresh_session: str, source: str = ""
+    scene: Scene, abilities: Abilities, thought: str, route: Route, seen: Sight, home: Entity | str, source: str = ""
 ) -> tuple[Request, Action | None]:
-    """With the action, if that needs no model. It changes nothing, so it also serves to look ahead."""
-    card = scene.entities.get(route.conversation or "")
-    told = context.describe(scene, seen, abilities, card.id if card else None, source)
+    """`home` is its card, or else a fresh session. Gives the action too, if that needs no model.
+
+    It changes nothing, so it also serves to look ahead.
+    """
+    card = home if isinstance(home, Entity) else None
     action = action_in(thought, seen.entities, seen.selected) if route.action else None
+    if action and not abilities.decides:
+        # A weak model fills an entity with whatever it is shown, so it is shown only what the user has pointed out.
+        pointed_out = [
+            entity for entity in seen.entities if entity.weight or entity.id in (*seen.selected, action.piece.id)
+        ]
+        seen = Sight(pointed_out, len(pointed_out), seen.selected)
+    told = context.describe(scene, seen, abilities, card.id if card else None, source)
     editable = any(entity.kind in WRITTEN and entity.id in seen.selected for entity in told.told.values())
     may_show = bool(action) or (abilities.decides and (editable or Wording(thought).asks_for_entity()))
     decides, schema, directions = abilities.decides and not card, None, ""
@@ -34,6 +43,9 @@ def compose(
         directions=directions,
         offers=route.offers,
     )
-    home = (card.id, card.session) if card else (new_id(), fresh_session)
+    ids = (home.id, home.session) if isinstance(home, Entity) else (new_id(), home)
     by_code = action and action.filled and (action.sure or not abilities.decides)
-    return Request(turn, *home, route, seen, told, decides, may_show, schema), action if by_code else None
+    lifts = "" if abilities.decides or schema else asked_form(thought)
+    return Request(
+        turn, *ids, route, seen, told, decides, may_show or bool(lifts), schema, lifts
+    ), action if by_code else None

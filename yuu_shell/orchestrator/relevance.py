@@ -3,7 +3,7 @@
 import asyncio
 import functools
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from yuu_shell.runtimes.meaning import Meaning, Vector
 
 _EXAMPLES = Path(__file__).with_name("follow_ups.toml")
-_LEANS = 0.15
 _KEPT, _PASSAGE = 4000, 600
 _SHARED_WORDS = 0.25
 """What it adds to have every word of the thought's subject."""
@@ -68,8 +67,8 @@ class Relevance:
         vectors = self._vectors.get(topic)
         return None if vectors is None else (vectors @ self._meaning_of(text)).tolist()
 
-    def sounds_like_a_follow_up(self, text: str) -> bool:
-        return bool(self._meaning) and self._leaning(self._meaning_of(text)) > _LEANS
+    def leaning(self, text: str) -> float:
+        return self._leaning(self._meaning_of(text)) if self._meaning else 0
 
     async def _load(self) -> None:
         loop = asyncio.get_running_loop()
@@ -111,12 +110,13 @@ class Relevance:
 class Fit(NamedTuple):
     relevance: Relevance
     topics: dict[str, Topic]
+    all_titles: Callable[[], Iterable[str]]
 
-    def about(self, text: str) -> dict[str, float]:
+    def about(self, text: str, english: bool) -> dict[str, float]:
         words, scores = subject_words(text), {}
         for id, topic in self.topics.items():
             shared = len(words & _words(topic)[1]) / max(len(words), 2)
-            near = self.relevance.nearness(text, topic)
+            near = self.relevance.nearness(text, topic) if english else None
             scores[id] = shared if near is None else max(near) + _SHARED_WORDS * shared
         return scores
 
@@ -131,8 +131,12 @@ class Fit(NamedTuple):
             scores[id] = shared * 0.6 + (max(near[:2]) if near else 0)
         return scores
 
-    def sounds_like_a_follow_up(self, text: str) -> bool:
-        return self.relevance.sounds_like_a_follow_up(text)
+    def is_a_title(self, name: str) -> bool:
+        words = subject_words(name)
+        return any(words & _words(Topic(title, ()))[0] for title in self.all_titles())
+
+    def leaning(self, text: str) -> float:
+        return self.relevance.leaning(text)
 
 
 def _passages(topic: Topic) -> list[str]:

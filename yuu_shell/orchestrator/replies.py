@@ -10,6 +10,7 @@ import jiter
 import msgspec
 
 from yuu_shell.orchestrator.showcase import MOST_PIECES, Piece
+from yuu_shell.scene.text import fenced
 
 _DECIDE = (
     'Open your reply with one line of JSON, {{"presentation": "conversation", "conversation": null, "title": '
@@ -27,11 +28,13 @@ _ENTITIES = (
 )
 FILL_IN = "Write the {} as JSON."
 
-_DECISION = re.compile(r'(?:```\w*\s*)?(\{\s*"(?:presentation|conversation|entities)"\s*:)')
-_OPENING = re.compile(r"\s*(?:```(?:json)?\s*)?(\{)")
+_OBJECT = re.compile(r"(```(?:json)?\s*)?(\{)")
+_SAYS_PRESENTATION = re.compile(r"""\{[^{}]*?["']?presentation["']?\s*:""")
 _BLOCK = re.compile(r"^```canvas\s*(.*?)(?:^```[ \t]*$|\Z)", re.DOTALL | re.MULTILINE)
-_WORDS = ("reply", "answer", "response", "message", "content", "markdown")
-_MAY_BEGIN = ('```json\n{"presentation":', '```\n{"presentation":', '{"presentation":', "```canvas")
+_WORDS = ("reply", "answer", "response", "message", "content", "markdown", "text")
+_KINDS = ("text", "code", "table", "checklist", "chart", "diagram")
+_PREAMBLE, _UNDECIDED = 160, 200
+"""A decision comes within the first of these many characters, and shows itself to be one within the second."""
 
 
 class Decision(msgspec.Struct, frozen=True):
@@ -54,29 +57,42 @@ def directions(decides: bool, entities: bool, joinable: Sequence[str] = ()) -> s
 
 
 def read(raw: str, opening: bool, finished: bool) -> Reading:
-    """The words only grow as the reply does. Where a decision was asked for, JSON at the start is taken for one."""
+    """The words only grow as the reply does. `opening` says that JSON was asked for."""
     decision, pieces, words = None, [], raw
-    if found := (opening and _OPENING.match(raw)) or _DECISION.search(raw):
-        fields, end = _object(raw, found.start(1), finished)
-        understood = fields.keys() & {"presentation", "conversation", "entities", "kind", "title", *_WORDS}
-        if understood or end is None or not fields:
-            inside = next((fields[key] for key in _WORDS if isinstance(fields.get(key), str)), "")
-            after = "" if end is None else re.sub(r"\A\s*`{1,3}" if "`" in found[0] else r"\A", "", raw[end:])
-            words = "\n\n".join(filter(None, [raw[: found.start()].strip(), inside, after.lstrip()]))
+    if (found := _OBJECT.search(raw)) and found.start() <= _PREAMBLE:
+        before, start = raw[: found.start()].strip(), found.start(2)
+        fields, end = _object(raw, start, finished)
+        asked_for = opening and not before
+        if _SAYS_PRESENTATION.match(raw, start) or "presentation" in fields or (asked_for and _is_an_answer(fields)):
+            entity = fields.get("kind") in _KINDS
+            inside = "" if entity else next((fields[key] for key in _WORDS if isinstance(fields.get(key), str)), "")
+            after = "" if end is None else re.sub(r"\A\s*`{1,3}" if found[1] else r"\A", "", raw[end:])
+            words = "\n\n".join(filter(None, [before, inside, after.lstrip()]))
             if end is not None or finished:
-                pieces = list(_pieces([fields] if "kind" in fields else fields.get("entities")))
-                action = fields.get("presentation") == "action" or "kind" in fields
+                pieces = list(_pieces([fields] if entity else fields.get("entities")))
+                action = entity or fields.get("presentation") == "action"
                 decision = Decision(action, _text(fields.get("conversation")), _text(fields.get("title")))
-        else:
-            words = (
-                f"```json\n{raw[found.start(1) : end]}\n```{raw[end:].removeprefix(chr(10) + '```')}"
-                if "`" not in found[0]
-                else raw
+        elif end is None and not finished and len(raw) - start < _UNDECIDED:
+            words = before
+        elif end is None and asked_for and '"presentation"'.startswith(raw[start + 1 :].strip()):
+            words = ""
+        elif not before and not found[1] and fields:
+            words = fenced(raw[start:end], "json").removesuffix("" if end or finished else "\n```") + (
+                raw[end:] if end else ""
             )
     for block in _BLOCK.findall(words) if finished else ():
         pieces += _pieces(_partial(block))
     words = _BLOCK.sub("", words)
-    return Reading(decision, (words if finished else _settled(words)).strip(), pieces[:MOST_PIECES])
+    # Its end may turn out to be the fence of a decision or of a block of entities.
+    words = words if finished else re.sub(r"`{1,3}(?:j|js|jso|json|c|ca|can|canv|canva)?\s*\Z", "", words)
+    return Reading(decision, words.strip(), pieces[:MOST_PIECES])
+
+
+def _is_an_answer(fields: dict[str, Any]) -> bool:
+    """It lacks "presentation", but can be nothing that the user asked to see."""
+    return fields.get("kind") in _KINDS or (
+        bool(fields) and fields.keys() <= {"conversation", "entities", "title", *_WORDS[:3]}
+    )
 
 
 def _object(raw: str, start: int, finished: bool) -> tuple[dict[str, Any], int | None]:
@@ -84,14 +100,14 @@ def _object(raw: str, start: int, finished: bool) -> tuple[dict[str, Any], int |
     with suppress(ValueError, RecursionError):
         fields, end = json.JSONDecoder(strict=False).raw_decode(raw, start)
         return _partial(json.dumps(fields, ensure_ascii=False)) or {}, end
-    if (unfinished := _partial(raw[start:])) is not None and not re.search(r"\}\s*\n\s*[^\s\]},{\"]", raw[start:]):
+    if (unfinished := _partial(raw[start:])) is not None:
         return unfinished, None
-    # It is not JSON after all. What has the look of a decision is given up, and the rest is the answer.
-    line, newline, _ = raw[start:].partition("\n")
-    closed = re.search(r"\}[ \t]*(?:\n|\Z)", raw[start:])
-    if "presentation" in raw[start : start + closed.end() if closed else None]:
-        return {}, start + closed.end() if closed else start + len(line) if finished and newline else None
-    return {}, start if closed or finished or newline else None
+    # It is not JSON after all. It ends where its braces do, or else with its line.
+    depth = 0
+    for brace in re.finditer("[{}]", raw[start:]):
+        if not (depth := depth + (1 if brace[0] == "{" else -1)):
+            return {}, start + brace.end()
+    return {}, raw.index("\n", start) if finished and "\n" in raw[start:] else None
 
 
 def _partial(text: str) -> Any:
@@ -106,10 +122,22 @@ def _pieces(given: object) -> Iterator[Piece]:
             continue
         stated = {key: value for key, value in fields.items() if value is not None}
         stated = {"form": stated.get("language", ""), "kind": stated.get("type", "text"), **stated}
+        for name in ("items", "rows", "links"):
+            entries = stated.get(name)
+            if isinstance(entries, list) and entries and all(isinstance(entry, dict) for entry in entries):
+                stated[name] = _as_lists(name, entries)
         try:
             yield msgspec.convert(stated, Piece)
         except msgspec.ValidationError:
             yield Piece(title=_text(fields.get("title")), items=list(_leaves({**fields, "kind": None, "title": None})))
+
+
+def _as_lists(name: str, entries: list[dict[str, Any]]) -> list[Any]:
+    """Models often give objects where lists were asked for."""
+    if name == "items":
+        return [next(_leaves(entry), "") for entry in entries]
+    heading = [list(entries[0])] if name == "rows" else []
+    return heading + [[entry.get(key) for key in entries[0]] if heading else list(entry.values()) for entry in entries]
 
 
 def _leaves(value: object) -> Iterator[str]:
@@ -118,13 +146,6 @@ def _leaves(value: object) -> Iterator[str]:
             yield from _leaves(inner)
     elif value is not None and not isinstance(value, bool):
         yield str(value)
-
-
-def _settled(words: str) -> str:
-    """Without an end that may turn out to be the start of a decision or of a block of entities."""
-    tail = words[-24:]
-    held = (n for n in range(len(tail)) if any(mark.startswith(tail[n:].replace(" ", "")) for mark in _MAY_BEGIN))
-    return words[: len(words) - len(tail) + next(held, len(tail))]
 
 
 def _text(value: object) -> str:

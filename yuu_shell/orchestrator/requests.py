@@ -7,7 +7,7 @@ from typing import Any
 from yuu_shell.orchestrator.context import Context, Sight
 from yuu_shell.orchestrator.replies import Decision
 from yuu_shell.orchestrator.routing import Route
-from yuu_shell.scene.entities import SCRATCHPAD, Camera, Point, Turn
+from yuu_shell.scene.entities import SCRATCHPAD, Point, Turn
 
 
 @dataclass(eq=False)
@@ -25,11 +25,13 @@ class Request:
     may_show: bool = False
     """The thought asked for an entity."""
     schema: dict[str, Any] | None = None
+    lifts: str = ""
+    """The kind of entity to make from its reply's Markdown, for a model that cannot make one."""
     spot: Point | None = None
     """Where the user has said that its result should land."""
     expected: Point | None = None
     """Or else where it will, if it has no card yet."""
-    camera: Camera | None = None
+    moves: int | None = None
     asked: str = ""
     """The id of its ask, while it has a slot."""
     raw: str = ""

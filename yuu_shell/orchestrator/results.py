@@ -1,5 +1,6 @@
 """What a reply does to the canvas: the card that it gets, and the entities that it makes or changes."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -34,6 +35,9 @@ class Results:
     def give_card(self, request: Request) -> None:
         """Where its indicator is."""
         if not request.homeless:
+            return
+        if request.card in self._scene.entities:
+            self.rehome(request, request.card)
             return
         title = headline(request.decision.title if request.decision else "") or headline(request.turn.thought)
         box = self.landing(request, *SIZES["conversation"])
@@ -71,7 +75,7 @@ class Results:
         spots = (spot for other in others if other.homeless and (spot := self.indicator(other)))
         taken = [Box(x - width / 2, y - height / 2, width, height) for x, y in spots]
         box = free_spot(self._scene, self._scene.camera.to_world(self._view.clear_area()), width, height, taken=taken)
-        request.expected, request.camera = box.centre, self._scene.camera
+        request.expected, request.moves = box.centre, self._view.moves
 
     def place(self, request: Request, pieces: Sequence[Piece]) -> list[Piece]:
         """Gives back those that it would not: an edit is obeyed only for an entity that the model was shown."""
@@ -88,6 +92,7 @@ class Results:
         ]
         self._scene.change("agent", "undoable", [*map(Put, entities), *map(PutLink, part.links)], request.step)
         request.entities += [entity.id for entity in entities]
+        self.put(request, "transient", made=(*request.turn.made, *map(mark_of, entities)))
         self._show(request, at)
         return True
 
@@ -108,9 +113,13 @@ class Results:
 
     def _show(self, request: Request, box: Box) -> None:
         """Where the view had no room for it. Not if the user has put it there, or has gone elsewhere since."""
-        if not request.spot and (request.camera or self._scene.camera) == self._scene.camera:
-            self._view.reveal(box)
+        if not request.spot and request.moves in (None, self._view.moves):
+            self._view.make_room(box)
 
 
 def unanswered(turn: Turn) -> Turn:
     return replace(turn, state="failed", reply="", raw="", error="Yuu closed before this was answered.")
+
+
+def mark_of(entity: Entity) -> tuple[str, int]:
+    return entity.id, zlib.crc32(entity.text.encode())

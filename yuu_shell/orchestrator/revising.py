@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from yuu_shell.orchestrator import replies
 from yuu_shell.orchestrator.agents import Agents
-from yuu_shell.orchestrator.requests import Request
+from yuu_shell.orchestrator.composing import compose
+from yuu_shell.orchestrator.results import mark_of
+from yuu_shell.orchestrator.router import Router
 from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.turns import Turns
-from yuu_shell.orchestrator.wording import Wording
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import DropTurn, Operation, Put, PutTurn, Remove
 from yuu_shell.scene.entities import Entity, Turn, new_id
@@ -24,6 +24,7 @@ class Revising:
     scene: Scene
     view: View
     agents: Agents
+    router: Router
     turns: Turns
 
     def find(self, conversation: str, id: str | None) -> Turn:
@@ -34,7 +35,7 @@ class Revising:
         return turn
 
     def ask_again(self, turn: Turn, thought: str | None = None) -> None:
-        """In its place, with the view that it had. The turns after it stay."""
+        """In its place, with what is in view now. The turns after it stay."""
         thought = turn.thought if thought is None else as_text(thought).strip()
         if not thought:
             raise Problem("The thought is empty, so nothing was sent.")
@@ -66,8 +67,11 @@ class Revising:
         return card.id
 
     def _ask(self, turn: Turn, card: Entity, operations: list[Operation]) -> None:
-        may_show = self.agents.abilities.decides and Wording(turn.thought).asks_for_entity()
-        fresh = replace(
-            turn, state="waiting", reply="", raw="", error="", directions=replies.directions(False, may_show)
-        )
-        self.turns.start(Request(fresh, card.id, card.session, Route(card.id, ""), may_show=may_show), operations)
+        """The entities that its last reply made go, unless they have been edited since."""
+        entities, seen = self.scene.entities, self.router.sight()
+        stale = {id for id, crc in turn.made if id in entities and mark_of(entities[id]) == (id, crc)}
+        left = [entity for entity in seen.entities if entity.id not in stale and Remove(entity.id) not in operations]
+        seen = seen._replace(entities=left, total=seen.total - len(seen.entities) + len(left))
+        request, _ = compose(self.scene, self.agents.abilities, turn.thought, Route(card.id, ""), seen, card)
+        request.turn = replace(request.turn, id=turn.id, kind=turn.kind)
+        self.turns.start(request, [*operations, *map(Remove, stale)])

@@ -1,6 +1,6 @@
 """Applies the rules of routing to the scene as it is."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -52,6 +52,8 @@ class Router:
                 {card.id: self._topic(card) for card in cards},
             )
             for request in (r for r in self._under_way() if r.homeless and not r.route.action):
+                if request.card in self._choices.topics:
+                    continue
                 self._choices.candidates.append(Candidate(request.card, 0, False, request.turn.time))
                 self._choices.topics[request.card] = Topic(
                     headline(request.turn.thought), ((request.turn.thought, ""),)
@@ -67,11 +69,15 @@ class Router:
         self, thought: str, model_decides: bool, choices: Choices | None = None, seen: Sight | None = None
     ) -> Route:
         candidates, topics = choices or self.choices()
-        if self.chosen and not choices and self.chosen.conversation in (None, *topics):
-            return self.chosen
         seen = seen or (self.sight() if thought.strip() else Sight([], 0, frozenset()))
         action = bool(action_in(thought, seen.entities, seen.selected))
-        return routing.route(Wording(thought), candidates, Fit(self._relevance, topics), action, model_decides)
+        return routing.route(
+            Wording(thought), candidates, Fit(self._relevance, topics, self._titles), action, model_decides
+        )
+
+    def _titles(self) -> Iterator[str]:
+        """Of every conversation, in view or not."""
+        return (card.title for id in self._scene.turns if (card := self._scene.entities[id]).kind == "conversation")
 
     def _topic(self, card: Entity) -> Topic:
         """How it began, and how it has gone lately. A reply counts once it is whole."""
@@ -84,5 +90,5 @@ class Router:
         drafting = len(change.operations) == 1 and isinstance(first, Splice) and first.id == SCRATCHPAD
         if change.durability != "transient" and not drafting:
             self._choices = self._sight = None
-        if isinstance(first, Select):
+        if isinstance(first, Select) or (drafting and not self._scene.entities[SCRATCHPAD].text):
             self.chosen = None

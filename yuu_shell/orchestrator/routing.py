@@ -9,7 +9,7 @@ from yuu_shell.orchestrator.wording import Wording
 
 # On the scale of `relevance`, where 0 is unrelated and 1 is the same words.
 RELEVANT, DOUBTFUL, STRONG = 0.26, 0.18, 0.4
-_CHANCE = 0.07
+_CHANCE, _LEANS = 0.07, 0.15
 _NEAR_THE_BEST = 0.62
 _CLEAR_LEAD, _STANDS_OUT = 0.015, 0.1
 _MOST_OFFERS = 4
@@ -39,15 +39,19 @@ class Route(msgspec.Struct, frozen=True):
 class Fit(Protocol):
     """What the words mean, for the candidates."""
 
-    def about(self, text: str) -> dict[str, float]: ...
+    def about(self, text: str, english: bool) -> dict[str, float]: ...
 
     def called(self, name: str) -> dict[str, float]: ...
 
-    def sounds_like_a_follow_up(self, text: str) -> bool: ...
+    def is_a_title(self, name: str) -> bool:
+        """Of any conversation at all."""
+
+    def leaning(self, text: str) -> float:
+        """Near 1 if it sounds like a follow-up, and near -1 if like a new subject."""
 
 
 def route(wording: Wording, candidates: Sequence[Candidate], fit: Fit, action: bool, model_decides: bool) -> Route:
-    scores = fit.about(wording.text) if wording.text else {}
+    scores = fit.about(wording.text, wording.english) if wording.text else {}
     best, second, *_ = [*sorted(scores.values(), reverse=True), _CHANCE, _CHANCE]
     for reference in wording.references:
         names = fit.called(reference.name)
@@ -56,7 +60,10 @@ def route(wording: Wording, candidates: Sequence[Candidate], fit: Fit, action: b
             return (
                 _among(named, scores, model_decides) if named[1:] else Route(named[0].id, "you named it", by="wording")
             )
-        if reference.certain and closest < RELEVANT and best < STRONG and not (wording.sets_apart or action):
+        hidden = reference.pointed and fit.is_a_title(reference.name)
+        if (hidden or (reference.certain and closest < RELEVANT and best < STRONG)) and not (
+            wording.sets_apart or action
+        ):
             return Route(None, "the one that you named is not in view", by="wording")
     if wording.sets_apart:
         return Route(None, "you asked for a separate one", by="wording")
@@ -64,11 +71,18 @@ def route(wording: Wording, candidates: Sequence[Candidate], fit: Fit, action: b
         return Route(None, "it asks for something on the canvas", by="wording", action=True)
     if not candidates:
         return Route(None, "no conversation is in view")
-    if wording.bare or (wording.slight and best < STRONG and fit.sounds_like_a_follow_up(wording.text)):
+    if wording.greets:
+        return Route(None, "it is a greeting")
+    if wording.bare or (wording.slight and best < STRONG and fit.leaning(wording.text) > _LEANS):
         return _follow_up(candidates)
     if relevant := [c for c in candidates if scores[c.id] >= max(RELEVANT, best * _NEAR_THE_BEST)]:
         return _among(relevant, scores, model_decides)
-    if wording.leans_back:
+    if wording.goes_on or (wording.points_back and fit.leaning(wording.text) > -_LEANS):
+        return _follow_up(candidates)
+    # In another language its content cannot be judged, so it goes by its length and by what the user has marked.
+    if not (wording.english or model_decides) and (
+        wording.few_words or any(c.weight or c.selected for c in candidates)
+    ):
         return _follow_up(candidates)
     doubtful = [c for c in candidates if scores[c.id] >= DOUBTFUL or not wording.english]
     if doubtful and wording.english and best - second >= _STANDS_OUT and not model_decides:
@@ -99,7 +113,7 @@ def _follow_up(candidates: Sequence[Candidate]) -> Route:
     if not others:
         return Route(first.id, _why(first, candidates) if len(candidates) > 1 else "it follows on")
     if not first.weight and first.last_turn > others[0].last_turn:
-        return Route(first.id, "it just answered")
+        return Route(first.id, "it is the latest")
     return _undecided(leaders, {c.id: c.last_turn for c in leaders}, "several have the same weight", False)
 
 

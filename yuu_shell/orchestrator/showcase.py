@@ -1,6 +1,7 @@
 """The entities that an agent puts on the canvas, and its edits of those that are there."""
 
 import math
+import re
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from itertools import pairwise
@@ -9,10 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from yuu_shell.scene.changes import Edit
-from yuu_shell.scene.entities import Box, Entity, Link, Side, Written, new_id
+from yuu_shell.scene.entities import Box, Entity, Link, Side, Written, bounds, new_id
 from yuu_shell.scene.placement import GAP, SIZES, in_the_way
 from yuu_shell.scene.scene import Contents, Scene
-from yuu_shell.scene.tables import row_text, table_text
+from yuu_shell.scene.tables import row_text, table_rows, table_text
 from yuu_shell.scene.text import fenced, join
 
 MOST_PIECES, _MOST_NODES = 24, 60
@@ -48,7 +49,8 @@ class Piece(msgspec.Struct, frozen=True):
 
 def text_of(piece: Piece, kind: str) -> str:
     bullet = "- [ ] " if "checklist" in (kind, piece.kind) else "- "
-    items = "\n".join(bullet + " ".join(str(item).split()) for item in piece.items if item not in (None, ""))
+    words = dict.fromkeys(" ".join(str(item).split()) for item in piece.items if item not in (None, ""))
+    items = "\n".join(bullet + item for item in words)
     return "\n\n".join(filter(None, [piece.text.strip("\n"), items, table_text(piece.rows)]))
 
 
@@ -64,6 +66,18 @@ def edited(piece: Piece, text: str, kind: str) -> str:
     else:
         added = "\n".join(map(str, piece.items))
     return join(text.rstrip() + "\n" * bool(text.strip()), added) if added else text
+
+
+def lifted(markdown: str, kind: str) -> list[Piece]:
+    items = [
+        item.replace("**", "") for item in re.findall(r"^\s*(?:[-*+]|\d+[.)]) (?:\[.\] )?(.+)", markdown, re.MULTILINE)
+    ]
+    piece = (
+        Piece(kind, items=[*items])
+        if kind == "checklist"
+        else Piece(kind, rows=[[*row] for row in table_rows(markdown)])
+    )
+    return [piece] if piece.items or piece.rows[1:] else []
 
 
 def contents_of(piece: Piece) -> Contents:
@@ -100,13 +114,15 @@ def _diagram(piece: Piece) -> Contents:
     columns = _columns(names, arrows)
     # A long, thin one is folded, so that it fits the view.
     across = 4 if len(columns) > 4 and all(len(column) == 1 for column in columns) else len(columns)
+    height = max(_NODE[1], min(_TALLEST, _PADDING + _LINE * math.ceil(max(map(len, names), default=0) / 15)))
+    stride = _STRIDE[1] - _NODE[1] + height
     tallest, nodes = max(map(len, columns), default=0), {}
     for number, column in enumerate(columns):
         fold, place = divmod(number, across)
         for row, name in enumerate(column):
             x = (across - 1 - place if fold % 2 else place) * _STRIDE[0]
-            y = round((fold + row + (tallest - len(column)) / 2) * (_STRIDE[1] + GAP * (across < len(columns))))
-            nodes[name] = Entity(new_id(), "text", x, y, *_NODE, text=name)
+            y = round((fold + row + (tallest - len(column)) / 2) * (stride + GAP * (across < len(columns))))
+            nodes[name] = Entity(new_id(), "text", x, y, _NODE[0], height, text=name)
     ranks = {name: number for number, column in enumerate(columns) for name in column}
 
     def link(a: str, b: str, label: str) -> Link:
@@ -116,7 +132,12 @@ def _diagram(piece: Piece) -> Contents:
         sides: tuple[Side, Side] = ("right", "left") if direct and across == len(columns) else (side, side)
         return Link(new_id(), nodes[a].id, nodes[b].id, label, "", *sides)
 
-    return Contents(list(nodes.values()), links=[link(*arrow) for arrow in arrows])
+    frame = (
+        [Entity(new_id(), "group", *bounds(nodes.values()).grown(GAP), title=piece.title)]
+        if nodes and piece.title
+        else []
+    )
+    return Contents([*frame, *nodes.values()], links=[link(*arrow) for arrow in arrows])
 
 
 def _columns(names: list[str], arrows: Sequence[tuple[str, str, str]]) -> list[list[str]]:

@@ -16,7 +16,7 @@ from yuu_shell.orchestrator.speech import Speech
 from yuu_shell.orchestrator.turns import Turns
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Operation, PutTurn
-from yuu_shell.scene.entities import BRAIN, SCRATCHPAD, WRITTEN
+from yuu_shell.scene.entities import BRAIN, SCRATCHPAD, WRITTEN, Entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, dictate, merge, rewrite
 from yuu_shell.scene.view import Caret, View
@@ -54,6 +54,7 @@ class Thoughts:
     def __post_init__(self) -> None:
         self._pending: list[_Pending] = []
         self._fresh = ""
+        self._overruled: Route | None = None
 
     def draft(self, id: str = SCRATCHPAD) -> str:
         """With the words that may still change."""
@@ -61,21 +62,30 @@ class Thoughts:
         return dictate(text, self.speech.partial, caret.from_end) if caret.id == id else text
 
     def route(self, thought: str, to: str | None = None) -> Route:
-        """Where Enter would send it now. Naming a conversation always wins."""
+        """Naming a conversation always wins."""
         if to == "new":
             return Route(None, "you asked for one")
         if to and self.scene.find(to, "conversation").parked:
             raise Problem("That conversation is parked. Restore it to continue it.")
         return Route(to, "you named it") if to else self.router.route(thought, self.agents.abilities.decides)
 
+    def preview(self, id: str = SCRATCHPAD) -> Route:
+        """Where Enter in that editor would send its thought. Tab's choice holds until the words say otherwise."""
+        if self.scene.entities[id].kind == "conversation":
+            return self.route("", id)
+        route, chosen = self.route(self.draft(id)), self.router.chosen
+        holds = chosen and chosen.conversation in (None, *self.router.choices().topics)
+        return chosen if chosen and holds and (route.by != "wording" or route == self._overruled) else route
+
     def choose_next_route(self) -> None:
-        self.router.chosen = routing.next_route(self.router.choices().candidates, self.route(self.draft()))
+        self.router.chosen = routing.next_route(self.router.choices().candidates, self.preview())
+        self._overruled = self.route(self.draft())
 
     def foreseen(self, id: str = SCRATCHPAD) -> Request:
         """The request that Enter would make now."""
         thought = self.draft(id)
-        route = self.route(thought, id if self.scene.entities[id].kind == "conversation" else None)
-        return compose(self.scene, self.agents.abilities, thought, route, self.router.sight(), self._session(), id)[0]
+        route = self.preview(id)
+        return compose(self.scene, self.agents.abilities, thought, route, self.router.sight(), self._home(route), id)[0]
 
     def send_from(self, id: str) -> None:
         """Sends a scratchpad's, reply box's or note's text, with the words still on their way to it."""
@@ -85,7 +95,7 @@ class Thoughts:
                 "The memory is saved, and not sent." if id == BRAIN else f"That {source.kind} has no text to send."
             )
         draft = self.draft(id)
-        route = self.route(draft, id if source.kind == "conversation" else None)
+        route = self.preview(id)
         choices = None if source.kind == "conversation" or route is self.router.chosen else self.router.choices()
         pending = _Pending(
             id, source.text, source.text, caret.from_end, route, bool(draft.strip()), choices, self.router.sight()
@@ -132,7 +142,7 @@ class Thoughts:
     def _send(self, thought: str, route: Route, seen: Sight, source: str, operations: list[Operation]) -> Request:
         for followed in [r for r in self.turns.active.values() if r.card == route.conversation]:
             self.results.give_card(followed)
-        request, action = compose(self.scene, self.agents.abilities, thought, route, seen, self._session(), source)
+        request, action = compose(self.scene, self.agents.abilities, thought, route, seen, self._home(route), source)
         details = {"route": "create" if request.homeless else "append", "reason": route.reason}
         self.events.record("thought.sent", conversation=request.card, text=request.turn.thought[:2000], **details)
         self._fresh = "" if request.homeless else self._fresh
@@ -144,7 +154,9 @@ class Thoughts:
             self.turns.start(request, operations)
         return request
 
-    def _session(self) -> str:
-        """The one that the next new task will take."""
+    def _home(self, route: Route) -> Entity | str:
+        """Its card, or else the session that the next new task will take."""
+        if card := self.scene.entities.get(route.conversation or ""):
+            return card
         self._fresh = self._fresh or self.agents.take_session()
         return self._fresh

@@ -65,11 +65,12 @@ class Turns:
         if change.origin == "agent":
             return
         scene = self._scene
+        replacements: dict[str, tuple[str, str]] = {}
         for request in [
             r for r in self.active.values() if scene.turns_of(r.turn.conversation).get(r.turn.id) is not r.turn
         ]:
             if change.durability == "undoable" and request.card not in scene.entities and not request.homeless:
-                request.card, request.session = new_id(), new_id()
+                request.card, request.session = replacements.setdefault(request.card, (new_id(), new_id()))
                 self._results.expect(request, self.active.values())
                 self._results.rehome(request, SCRATCHPAD)
             else:
@@ -98,6 +99,8 @@ class Turns:
 
     def _ask(self, request: Request) -> None:
         asked = request.asked = new_id()
+        if request.card in self._scene.entities:
+            self._results.give_card(request)
         turns = history.leading_to(self._scene, request.turn)
 
         def send(exchanges: list[Exchange]) -> None:

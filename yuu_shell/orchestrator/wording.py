@@ -34,7 +34,7 @@ _GENERIC = _words(
     slowly easy easier different differently bit little lot less half first second third last next previous rest end
     part point points step steps bullet bullets word words sentence sentences line lines paragraph version way ways
     thing things stuff example examples option options alternative alternatives idea ideas answer question reason
-    reasons sense work works worked help helps helpful happen happens pros cons downside downsides main key exactly time
+    reasons sense work works worked help helps helpful happen happens pros cons downside downsides main key exactly 
     two three four five ahead terms english table checklist chart diagram tldr interesting confused confusing agree"""
 )
 
@@ -54,11 +54,13 @@ _NAME_BEFORE = r"(?P<name>(?:(?!the |my |our )[\w'-]+ ){0,4}?[\w'-]+)"
 _NAME_AFTER = rf"(?:{_THE} )?(?P<name>(?:[\w'-]+ ?){{1,3}})"
 _POINTS_AT = _any(r"\b(?:in|into|to|tell|ask|continue|under)", rf"{LEAD_IN}(?:for|on|about|regarding|with|re)")
 _BACK_TO = _any(r"(?:\w+ )?back (?:to|on|in)", r"(?:return|switch)(?:ing)? to", r"over (?:to|in)")
+# A card, a thread or a session may as well be the subject.
+_NOUN = r"(?:(?P<sure>conversation|chat|discussion|convo)|thread|session|card)"
 _REFERENCES = [
-    re.compile(rf"\b{_THE} {_NAME_BEFORE} (?P<sure>{_TALK})\b"),
-    re.compile(rf"\b{_THE} (?:(?P<sure>{_TALK})|one) (?:about|on|with|called|where|regarding) {_NAME_AFTER}"),
-    re.compile(rf"{_POINTS_AT} {_THE} {_NAME_BEFORE} (?:one|thing|topic|stuff|question)\b"),
-    re.compile(rf"{LEAD_IN}{_BACK_TO} {_NAME_AFTER}"),
+    re.compile(rf"(?P<pointed>{_POINTS_AT}) {_THE} {_NAME_BEFORE} (?:{_NOUN}|one|thing|topic|stuff|question)\b"),
+    re.compile(rf"\b{_THE} {_NAME_BEFORE} {_NOUN}\b"),
+    re.compile(rf"\b{_THE} (?:{_NOUN}|one) (?:about|on|with|called|where|regarding) {_NAME_AFTER}"),
+    re.compile(rf"(?P<pointed>{LEAD_IN}{_BACK_TO}) {_NAME_AFTER}"),
 ]
 
 _OTHER = r"(?:an? )?(?:completely |totally |whole |brand |quick )?" + _any(
@@ -67,9 +69,11 @@ _OTHER = r"(?:an? )?(?:completely |totally |whole |brand |quick )?" + _any(
 _TASK = r"(?:task|job|topic|question|subject|request|agent|matter|note|thing|one|tab|window|quest|track)"
 _BEGIN = r"(?:start|open|begin|create|make|spin|kick|fire|launch|run|have|get|use|give)(?: up| off| me| this| it)?"
 _ASIDE = _any(
-    "separately|in parallel|meanwhile|in the meantime|independently|unrelated|on the side|in the background",
-    r"alongside (?:that|this)|at the same time|start(?:ing)? (?:fresh|afresh)|off.topic|simultaneously|concurrently",
+    r"separately|in parallel|independently|unrelated|alongside (?:that|this)|start(?:ing)? (?:fresh|afresh)|off.topic",
     r"(?:chang|switch)(?:e of|e|ing)?(?: the)? (?:topic|subject|gears)s?",
+    # These also begin a plain statement, so they count only before a request.
+    r"(?:meanwhile|in the meantime|on the side|in the background|at the same time|simultaneously|concurrently)"
+    r"(?!\W+(?:the|there|i|it|its|my|we|our|this|that|he|she|they|a|an|should|is|does|do)\b)",
 )
 _APART = re.compile(
     _any(
@@ -113,23 +117,30 @@ class Reference(NamedTuple):
     name: str
     certain: bool
     """It can only mean a conversation, whereas "the cheaper one" may mean anything."""
+    pointed: bool
+    """It says where the thought should go: "in the ...", "back to ..."."""
 
 
 class Wording:
     def __init__(self, thought: str) -> None:
         self.text = " ".join(fold(thought[:2000]).replace("’", "'").split())
+        self._ascii = thought.replace("’", "").isascii()
         self.words = re.findall(r"\w+", self.text)
         self.subject = subject_words(self.text)
 
     @property
     def english(self) -> bool:
         common = sum(word in _FUNCTION or word in _GENERIC for word in self.words)
-        return (self.text.isascii() and len(self.words) < 4) or common > len(self.words) / 5
+        return (self._ascii and len(self.words) < 5) or common > len(self.words) / 5
 
     @property
     def references(self) -> list[Reference]:
         found = (match for pattern in _REFERENCES for match in pattern.finditer(self.text))
-        return [Reference(m["name"], bool(m.groupdict().get("sure"))) for m in found if subject_words(m["name"])]
+        return [
+            Reference(m["name"], *(bool(m.groupdict().get(mark)) for mark in ("sure", "pointed")))
+            for m in found
+            if subject_words(m["name"])
+        ]
 
     @property
     def sets_apart(self) -> bool:
@@ -146,10 +157,21 @@ class Wording:
         return self.english and (len(self.subject) == 1 or (len(self.subject) == 2 and len(self.words) <= 8))
 
     @property
-    def leans_back(self) -> bool:
-        """It points at something said before, and brings little of its own."""
-        points = _ANAPHOR.search(_DUMMY.sub("", self.text)) or _GOES_ON.match(self.text)
-        return bool(points) and len(self.subject) <= 2
+    def points_back(self) -> bool:
+        """At something said before, and it brings little of its own."""
+        return len(self.subject) <= 2 and bool(_ANAPHOR.search(_DUMMY.sub("", self.text)))
+
+    @property
+    def goes_on(self) -> bool:
+        return len(self.subject) <= 2 and bool(_GOES_ON.match(self.text))
+
+    @property
+    def greets(self) -> bool:
+        return bool(re.fullmatch(r"(?:hello|hi|hey|good (?:morning|afternoon|evening))(?: there| yuu)?\W*", self.text))
+
+    @property
+    def few_words(self) -> bool:
+        return len(self.words) <= 5 and len(self.text) <= (32 if self.text.isascii() else 10)
 
     def asks_for_entity(self) -> bool:
         """Where the wording cannot be read, it may."""

@@ -114,7 +114,7 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
         return self.home is not None
 
 
-def bounds(entities: Collection[Entity]) -> Box:
+def bounds(entities: Collection[Entity | Box]) -> Box:
     x, y = min(e.x for e in entities), min(e.y for e in entities)
     return Box(x, y, max(e.x + e.width for e in entities) - x, max(e.y + e.height for e in entities) - y)
 
@@ -154,6 +154,8 @@ class Turn(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """What the model was told of the form that its reply should have."""
     raw: str = ""
     """The reply as the model wrote it, where it had more in it than the words that are shown."""
+    made: tuple[tuple[str, int], ...] = ()
+    """The entities that its reply made, each with the CRC of the text that it had then."""
     offers: tuple[str, ...] = ()
     """The conversations that it may have been meant for."""
 

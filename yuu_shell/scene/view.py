@@ -9,6 +9,7 @@ from yuu_shell.scene.changes import Edit, Look, Operation, Origin, Select
 from yuu_shell.scene.entities import MAX_ZOOM, MIN_ZOOM, SCRATCHPAD, Box, Camera, Entity, Kind, bounds
 from yuu_shell.scene.scene import Scene
 
+_READABLE = 0.6
 _MARGIN, _TOOLBAR = 32, 40
 
 
@@ -27,6 +28,8 @@ class View:
         self._caret = Caret()
         self.on_leaving: Callable[[Caret], None] = lambda _: None
         """Hears where the caret was, as it goes to another entity."""
+        self.moves = 0
+        """Counts the times that the user has moved the camera."""
         self.link = ""
         """The selected link."""
 
@@ -60,6 +63,7 @@ class View:
         return area._replace(width=max(area.width, 1), height=max(area.height, 1))
 
     def look(self, camera: Camera, origin: Origin = "user") -> None:
+        self.moves += origin == "user"
         camera = replace(camera, zoom=min(max(camera.zoom, MIN_ZOOM), MAX_ZOOM))
         self._scene.change(origin, "durable", [Look(camera), *self._anchored(camera)])
 
@@ -71,11 +75,23 @@ class View:
         if not entities:
             self.look(replace(self._scene.camera, x=0, y=0, zoom=1))
             return
-        box, area = bounds(entities), self.clear_area()
-        zoom = max(MIN_ZOOM, min(1, area.width / box.width, area.height / box.height))
+        self.look(self._framing(bounds(entities), 1))
+
+    def make_room(self, box: Box) -> None:
+        """Shows the box with what is in full view now, if that leaves them readable. Otherwise only the box."""
+        scene = self._scene
+        if scene.camera.to_world(self.clear_area()).grown(1).holds(box):
+            return
+        near = scene.within(scene.camera.box) if scene.camera.zoom >= _READABLE else []
+        camera = self._framing(bounds([box, *(e for e in near if scene.camera.box.holds(e))]), scene.camera.zoom)
+        self.look(camera, "yuu") if camera.zoom >= _READABLE else self.reveal(box)
+
+    def _framing(self, box: Box, largest_zoom: float) -> Camera:
+        area = self.clear_area()
+        zoom = max(MIN_ZOOM, min(largest_zoom, area.width / box.width, area.height / box.height))
         camera = replace(self._scene.camera, x=0, y=0, zoom=zoom)
         middle = camera.to_world(area).centre
-        self.look(replace(camera, x=box.centre[0] - middle[0], y=box.centre[1] - middle[1]))
+        return replace(camera, x=box.centre[0] - middle[0], y=box.centre[1] - middle[1])
 
     def reveal(self, box: Box) -> None:
         """Pans no further than it takes to show the box."""

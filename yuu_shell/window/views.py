@@ -35,7 +35,7 @@ def turn_view(t: Turn) -> TurnView:
 
 
 def destination(thoughts: Thoughts) -> Destination:
-    route = thoughts.route(thoughts.draft())
+    route = thoughts.preview()
     candidates, topics = thoughts.router.choices()
     if route.conversation:
         name = topics[route.conversation].title

@@ -24,7 +24,6 @@ function inspector({ keys, shell }) {
   );
   const said = make("span", "aside selectable");
   said.setAttribute("role", "status");
-  events.wrap = "off";
   const dialog = make(
     "dialog",
     "panel inspector",

@@ -34,7 +34,9 @@ export class Working {
       const card = board.shapes.get(mark.card);
       const box =
         mark.at || !card ? camera.toWindow({ ...(mark.at || camera), width: 0, height: 0 }) : camera.place(card);
-      const x = Math.round(Math.min(Math.max(box.x + box.width / 2, MARGIN), camera.width - 4 * MARGIN));
+      const x = Math.round(
+        Math.min(Math.max(box.x + box.width / 2, MARGIN), camera.width - (mark.held ? 1 : mark.at ? 9 : 3) * MARGIN),
+      );
       let y = Math.round(Math.min(Math.max(box.y, 2.5 * MARGIN), camera.height - 5 * MARGIN));
       while (!mark.held && taken.some((other) => Math.abs(other.x - x) < 160 && Math.abs(other.y - y) < 40)) y += 40;
       taken.push({ x, y });
