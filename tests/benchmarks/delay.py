@@ -43,6 +43,7 @@ def run(_):
     history = [Turn(f"t{card.id}", card.id, 0, "Hello", reply="Hello.", state="done") for card in cards]
     leaving, drawing = [], []
     with closed_desk(Contents(cards, history)) as desk:
+        desk.use(desk.model, "window = 1_000_000")  # A request for a summary would take a turn's script.
         desk.start().where('[data-id="c3"] textarea')
         desk.evaluate(WATCH)
 
@@ -54,10 +55,10 @@ def run(_):
             desk.press("Return")
             desk.model.next_request()
 
-        for round in range(ROUNDS):
+        for lap in range(ROUNDS):
             for card in range(3):
                 send(card, [step for n in range(150) for step in (Beat(0.02), f" word{n}")])
-            arrival, beats = Beat(0), {f"w{round * TOKENS + n}x": Beat(0.1 + n * 0.003) for n in range(TOKENS)}
+            arrival, beats = Beat(0), {f"w{lap * TOKENS + n}x": Beat(0.1 + n * 0.003) for n in range(TOKENS)}
             send(3, [arrival, *(step for word, beat in beats.items() for step in (beat, f" {word}")), Beat(0.1)])
             time.sleep(3)  # The rig keeps quiet meanwhile: its looks cost the shell time.
             desk.until(lambda: not desk.status()["active_requests"])

@@ -17,6 +17,8 @@ from yuu_shell.sidecar.reply import Ending, Reply
 _MOMENT = 0.2
 _LEAST_PIECE = 16
 _TRIAL_PIECE = 32
+# On a CPU, attention takes its fast path from this many tokens on: deep in a prompt, 64 are read sooner than 48.
+_TILE = 64
 
 
 class LlamaClient:
@@ -113,7 +115,8 @@ class LlamaClient:
             await (self.idle.wait() if self._replies or not self._piece else asyncio.wait([self._piece]))
 
     async def _read_piece(self, slot: Slot, tokens: Sequence[int]) -> None:
-        slot.tokens = tokens[: slot.shared(tokens) + max(_LEAST_PIECE, int(self._rate * _MOMENT))]
+        piece = max(_LEAST_PIECE, int(self._rate * _MOMENT))
+        slot.tokens = tokens[: slot.shared(tokens) + (max(piece, _TILE) if piece > _TILE // 2 else piece)]
         self._piece = asyncio.create_task(self._post("completion", prompt=slot.tokens, n_predict=0, id_slot=slot.id))
         await asyncio.shield(self._piece)
 
