@@ -1,6 +1,8 @@
 """The fixed prompt of each kind of turn, in the local model's own tokens."""
 
-from typing import get_args
+from yuu_shell.orchestrator import replies
+from yuu_shell.orchestrator.turns import PROFILE
+from yuu_shell.scene.entities import new_id
 
 from tests.benchmarks.bare_server import bare_server
 from tests.benchmarks.report import table
@@ -9,8 +11,14 @@ from yuu_shell.sidecar.profiles import Exchange, Profile, prompt
 
 
 def run(_):
-    prompts = {profile: prompt(profile, [Exchange("", context=" ")]) for profile in get_args(Profile)}
-    prompts["a summary, for a compaction"] = summary_prompt("", [], 32_000)
+    directions = {
+        "Plain": "",
+        "First of a session, with its decision": replies.directions(True, False),
+        "The same, with entities and two conversations to join": replies.directions(True, True, [new_id(), new_id()]),
+        "Later, with entities": replies.directions(False, True),
+    }
+    prompts = {kind: prompt(PROFILE, [Exchange("", "- note", directions=words)]) for kind, words in directions.items()}
+    prompts["A summary, for a compaction"] = summary_prompt("", [], 32_000)
     with bare_server() as server:
         rows = [[kind, server.count_prompt(messages)] for kind, messages in prompts.items()]
     table(["Kind of turn", "Tokens, with the chat template and the view's frame"], rows)
