@@ -39,7 +39,10 @@ class Beat:
 
 
 def run(_):
-    cards = [Entity(f"c{n}", "conversation", -620 + 312 * n, -320, 300, 520, title=f"Card {n}", session=f"s{n}") for n in range(4)]
+    cards = [
+        Entity(f"c{n}", "conversation", -620 + 312 * n, -320, 300, 520, title=f"Card {n}", session=f"s{n}")
+        for n in range(4)
+    ]
     history = [Turn(f"t{card.id}", card.id, 0, "Hello", reply="Hello.", state="done") for card in cards]
     leaving, drawing = [], []
     with closed_desk(Contents(cards, history)) as desk:

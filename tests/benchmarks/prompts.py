@@ -1,13 +1,12 @@
 """The fixed prompt of each kind of turn, in the local model's own tokens."""
 
+from tests.benchmarks.bare_server import bare_server
+from tests.benchmarks.report import table
 from yuu_shell.orchestrator import replies
 from yuu_shell.orchestrator.turns import PROFILE
 from yuu_shell.scene.entities import new_id
-
-from tests.benchmarks.bare_server import bare_server
-from tests.benchmarks.report import table
 from yuu_shell.sidecar.compaction import summary_prompt
-from yuu_shell.sidecar.profiles import Exchange, Profile, prompt
+from yuu_shell.sidecar.profiles import Exchange, prompt
 
 
 def run(_):

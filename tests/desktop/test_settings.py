@@ -1,4 +1,9 @@
+from contextlib import closing
+
+import pytest
+
 from tests.rig.desk import Desk
+from tests.rig.fake_model import FakeModel
 from yuu_shell import folders
 from yuu_shell.runtimes import chat
 
@@ -24,6 +29,22 @@ def test_a_key_is_pasted_and_tested_and_a_model_is_picked(closed_desk, model):
 
     desk.reads(".conversation .model", "fake-large")
     assert model.next_request()["headers"]["Authorization"] == "Bearer sk-pasted"
+
+
+def test_an_ollama_server_needs_nothing_typed(desk):
+    try:
+        ollama = FakeModel(port=11434)
+    except OSError:
+        pytest.skip("Something else has Ollama's port.")
+    with closing(ollama):
+        desk.press("ctrl+comma")
+        desk.click(*desk.where(".places .option:nth-child(5)"))
+        desk.reads(".settings h3", "Ollama")
+        desk.click(*desk.where(".settings .primary"))
+        desk.sees("!$('.settings').open")
+        desk.type("Hello\n")
+
+        assert ollama.next_request()["model"] == "fake"
 
 
 def test_the_scratchpad_says_when_a_thought_would_leave_the_machine(desk):

@@ -23,7 +23,7 @@ class FakeModel:
     fail with, which the client is told not to retry, unless a third item gives other headers.
     """
 
-    def __init__(self):
+    def __init__(self, port=0):
         self.scripts = []
         self.requests = queue.Queue()
         self.visits = 0
@@ -31,7 +31,7 @@ class FakeModel:
         self.key = None
         """If set, the list of models is refused without it."""
         self._closing = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), self._handler())
         self._server.handle_error = lambda *_: None
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
