@@ -26,6 +26,6 @@ async def hosted(request, tmp_path, model):
         yield sidecar
 
 
-def pytest_runtest_setup(item):
-    if item.get_closest_marker("copilot") and not ENCLOSED:
-        pytest.skip("test_copilot.py runs this in a network namespace")
+def pytest_collection_modifyitems(items):
+    """Outside a network namespace, `test_copilot.py` runs these inside one."""
+    items[:] = [item for item in items if ENCLOSED or not item.get_closest_marker("copilot")]
