@@ -46,7 +46,7 @@ async def _run(options):
                 total.update([case["kind"], "all"])
                 right.update([case["kind"], "all"] * good)
                 if options.misses and not good:
-                    print(case, route, relevance.about(case["thought"].lower(), thoughts.router.choices().topics))
+                    print(case, route)
     kinds = sorted({kind for _, total in columns.values() for kind in total}, key=lambda kind: (kind == "all", kind))
     table(["Right", *columns], [[kind, *(f"{r[kind]} of {t[kind]}" for r, t in columns.values())] for kind in kinds])
     await _preview(relevance, json.loads(options.files[0].read_text())["scenes"])

@@ -34,7 +34,7 @@ _GENERIC = _words(
     slowly easy easier different differently bit little lot less half first second third last next previous rest end
     part point points step steps bullet bullets word words sentence sentences line lines paragraph version way ways
     thing things stuff example examples option options alternative alternatives idea ideas answer question reason
-    reasons sense work works worked help helps helpful happen happens pros cons downside downsides main key exactly 
+    reasons sense work works worked help helps helpful happen happens pros cons downside downsides main key exactly
     two three four five ahead terms english table checklist chart diagram tldr interesting confused confusing agree"""
 )
 
