@@ -18,18 +18,19 @@ with (
 ):
     desk.configure('[agent]\nmodel = "SmolLM2-360M"')
     desk.start()
-    desk.do(
-        "entity.create", text="## Lisbon in May\n- Two days, on foot\n- We like **views** and pastries", x=-580, y=-280
-    )
-    desk.do("entity.create", text="## To book\n1. Night train\n2. A room in Alfama", x=-580, y=-96)
     desk.listen()
-    desk.speak("Name three places that we should see.")
-    desk.press("Return")
-    desk.answered()
-    desk.speak("That sounds good.")
-    desk.until(desk.scratchpad)
+    for thought in (
+        "What are three things to see in Paris?",
+        "Make a packing list with a passport, walking shoes, sun cream and a camera.",
+        "Draw a pie chart of hotel 400, food 250 and trams 60.",
+    ):
+        desk.speak(thought)
+        desk.until(lambda: desk.scratchpad().endswith((".", "?")))
+        desk.press("Return")
+        desk.until(lambda: not desk.scratchpad() and not desk.status()["active_requests"])
+    desk.do("camera.fit")
     voice.submit(
-        desk.speak, "Which of them is best at sunset, and how long would it take us to walk there from the station?"
+        desk.speak, "Which of those places in Paris is best at sunset, and how long would it take to walk there?"
     )
     desk.reads(".partial", "sunset")
     screen.picture().save(sys.argv[1], optimize=True)

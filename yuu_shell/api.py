@@ -125,8 +125,8 @@ class Api:
         try:
             while True:
                 request.changed.clear()
-                if (reply := request.turn.reply) != written and reply.startswith(written):
-                    yield {"text": reply[len(written) :]}
+                if (reply := request.turn.reply) != written and (reply.startswith(written) or request.ended):
+                    yield {"text": reply[len(written) :] if reply.startswith(written) else f"\n{reply}"}
                     written = reply
                 elif request.ended:
                     break

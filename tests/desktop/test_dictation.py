@@ -83,3 +83,15 @@ def test_with_no_microphone_the_scratchpad_says_so_and_typing_works(tmp_path, sc
 
         assert desk.answered()["turns"][1]["text"] == "You said: Typed instead"
         assert desk.status()["dictation"] == "failed"
+
+
+def test_at_rest_no_sound_is_sent_and_no_caret_blinks_and_both_wake_at_once(desk):
+    desk.sees("document.activeElement.readOnly")
+    assert desk.evaluate("yuu.parts.peer.getSenders()[0].track", page="dictation") is None
+
+    desk.type("So. ")
+    desk.listen()
+    desk.speak("Remember the milk")
+    desk.press("Return")
+
+    assert desk.answered()["turns"][0]["text"].lower().startswith("so. remember the milk")

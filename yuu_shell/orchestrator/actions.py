@@ -61,12 +61,13 @@ class Action(NamedTuple):
     @property
     def schema(self) -> dict[str, Any] | None:
         """Holds a weak model to the one entity that was asked for."""
-        words: dict[str, Any] = {"type": "string", "minLength": 1, "maxLength": 60}
+        words: dict[str, Any] = {"type": "string", "minLength": 1, "maxLength": 160}
         several = {"type": "array", "items": words, "minItems": 2, "maxItems": 10}
+        row = {**several, "minItems": 3, "maxItems": 3}
         body = {
-            "checklist": {"items": several},
+            "checklist": {"items": {**several, "minItems": 5}},
             "diagram": {"items": several},
-            "table": {"rows": {**several, "items": {**several, "maxItems": 5}}},
+            "table": {"columns": row, "rows": {**several, "items": row}},
             "text": {"text": {**words, "maxLength": 600}},
         }.get(self.piece.kind)
         if not body:
@@ -106,7 +107,10 @@ def _making(made: re.Match[str]) -> Action | None:
         return _note(rest[says.end() :] if says else rest, marked)
     if kind == "chart":
         rows: list[list[Cell]] = [["", "Value"], *pairs] if len(pairs := _pairs(rest)) > 1 else []
-        return Action(Piece(kind, rows=rows, form=noun.split()[0] if " " in noun else "bar"), sure=False)
+        return Action(
+            Piece(kind, _capital(made["topic"] + noun), rows=rows, form=noun.split()[0] if " " in noun else "bar"),
+            sure=False,
+        )
     if kind == "checklist":
         return _checklist(rest, _capital(made["topic"] + noun) if made["topic"] or " " in noun else "", noun == "list")
     return Action(Piece(kind), sure=False)

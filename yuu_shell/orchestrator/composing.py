@@ -35,7 +35,7 @@ def compose(
     if abilities.decides:
         directions = replies.directions(decides, may_show, route.offers if route.by == "model" else ())
     elif action and (schema := action.schema):
-        directions = replies.FILL_IN.format(action.piece.kind)
+        directions = replies.FILL_IN[action.piece.kind]
     turn = Turn(
         *(new_id(), card.id if card else SCRATCHPAD, time.time(), thought.strip(), told.text),
         memory=told.memory,

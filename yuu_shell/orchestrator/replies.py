@@ -26,7 +26,12 @@ _ENTITIES = (
     'diagram {"links": [[from, to, label], ...]}. '
     'To change one that I showed you, give its "id", with "items" or "rows" to add, or with its whole new "text".'
 )
-FILL_IN = "Write the {} as JSON."
+FILL_IN = {
+    "text": "Write the note as JSON.",
+    "checklist": "Write the checklist as JSON, with only a few words for each item.",
+    "diagram": "Write the steps as JSON, in order. Each item is one short step that begins with a verb.",
+    "table": "Write the table as JSON: name three different columns, then give a row of three facts for each thing.",
+}
 
 _OBJECT = re.compile(r"(```(?:json)?\s*)?(\{)")
 _SAYS_PRESENTATION = re.compile(r"""\{[^{}]*?["']?presentation["']?\s*:""")
@@ -126,6 +131,8 @@ def _pieces(given: object) -> Iterator[Piece]:
             entries = stated.get(name)
             if isinstance(entries, list) and entries and all(isinstance(entry, dict) for entry in entries):
                 stated[name] = _as_lists(name, entries)
+        if isinstance(stated.get("columns"), list) and isinstance(rows := stated.get("rows", []), list):
+            stated["rows"] = [stated["columns"], *(row for row in rows if row != stated["columns"])]
         try:
             yield msgspec.convert(stated, Piece)
         except msgspec.ValidationError:

@@ -1,6 +1,6 @@
 /** @import {Desk} from "../desk.js" */
 
-const ON_THE_SELECTION = /^(entity\.(?!create)|clipboard|conversation|link|align|zoom\.selection)/;
+const ON_THE_SELECTION = /^(entity\.(?!create|send)|clipboard|conversation|link|align|zoom\.selection)/;
 
 /**
  * Every command that has a title, with its key.
