@@ -1,3 +1,5 @@
+import re
+
 import psutil
 
 from tests.rig.asking import asking
@@ -78,6 +80,6 @@ def test_saved_settings_apply_at_once_and_bad_ones_do_not(app, model):
     app.configure(good.replace("fake", "other"))
     app.until(lambda: any(event["model"] == "other" for event in app.events("sidecar.ready")))
     app.configure("[agent]\nbackend = 3")
-    app.until(lambda: "$.agent.backend" in str(app.status()["notices"]))
+    app.until(lambda: re.search(r"line 2: .*agent\.backend", str(app.status()["notices"])))
 
     assert app.json("ask", "Hello")["model"] == "other"

@@ -52,17 +52,6 @@ def test_a_bad_choice_is_refused_and_changes_nothing(app, model):
     assert not (app.home / "keys.json").exists()
 
 
-def test_an_edit_applies_live_and_a_bad_one_leaves_the_last_good_settings(app, model):
-    app.configure((app.home / "config.toml").read_text().replace('"fake"', '"edited"'))
-    app.until(lambda: app.events("sidecar.ready")[-1]["model"] == "edited")
-    app.configure('[agent]\n\nbackend = "gemini"\n')
-    [notice] = app.until(lambda: app.status()["notices"])
-    app.json("ask", "Hello")
-
-    assert ("line 3" in notice, "agent.backend" in notice) == (True, True)
-    assert model.next_request()["model"] == "edited"
-
-
 def test_doctor_names_a_wrong_key_and_a_model_that_is_not_there(yuu, model):
     def agent():
         return next(c for c in json.loads(yuu.run("doctor", "--json").stdout)["checks"] if c["name"] == "agent")
