@@ -13,7 +13,7 @@ import msgspec
 
 from yuu_shell.background import Signal
 from yuu_shell.commands.table import Commands
-from yuu_shell.notices import Notices
+from yuu_shell.notices import Notice, Notices
 from yuu_shell.orchestrator.events import Event, Events
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.problem import NOT_RUNNING, Misuse, Problem
@@ -121,13 +121,16 @@ class Api:
             offers = {"offers": route.offers, "model_decides": route.by == "model"}
             yield {"result": _result(route.action, route.conversation, not route.conversation, route.reason) | offers}
             return
-        request, written = thoughts.send(ask.text, route), ""
+        request, written, told = thoughts.send(ask.text, route), "", ""
         try:
             while True:
                 request.changed.clear()
                 if (reply := request.turn.reply) != written and (reply.startswith(written) or request.ended):
                     yield {"text": reply[len(written) :] if reply.startswith(written) else f"\n{reply}"}
                     written = reply
+                elif request.delay != told:
+                    yield {"notice": Notice("model", "progress", request.delay) if request.delay else None}
+                    told = request.delay
                 elif request.ended:
                     break
                 else:

@@ -34,6 +34,7 @@ class Home:
         self.log = state / f"{own}yuu.log"
         self.renderer = state / f"{own}gl-renderer.txt"
         self.sessions = state / f"{own}sessions"
+        self.servers = state / f"{own}servers.json"
         self.keys = state / f"{own}keys.json"
         self.sign_in = state / "copilot-sign-in.json"  # The one that dev mode shares.
         self.dictation_port = 8091 if dev else 8090

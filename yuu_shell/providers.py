@@ -41,14 +41,14 @@ PROVIDERS = [
 ]
 
 
-def options(settings: AgentSettings) -> Options:
+def options(settings: AgentSettings, earlier: list[AgentSettings]) -> Options:
     from yuu_shell.runtimes import chat
 
     places = [(provider.backend, provider.base_url) for provider in PROVIDERS]
     place, providers = (settings.backend, settings.base_url), list(PROVIDERS)
     chosen = places.index(place) if place in places else len(places) - 1
-    if place not in places:
-        providers[-1] = msgspec.structs.replace(providers[-1], backend=settings.backend, base_url=settings.base_url)
+    if own := next((s for s in (settings, *earlier) if (s.backend, s.base_url) not in places), None):
+        providers[-1] = msgspec.structs.replace(providers[-1], backend=own.backend, base_url=own.base_url)
     fitting = chat.candidates("")
     models = [LocalModel(m.name, m.source.size, bool(m.installed()), m in fitting) for m in chat.RANKED]
     return Options(providers, chosen, settings, models)

@@ -45,7 +45,7 @@ class AgentSettings(_Table, frozen=True):
             raise ValueError(f'`backend` "{self.backend}" needs a `model`')
         if self.base_url and not _is_address(self.base_url):
             raise ValueError("`base_url` must be an address such as http://127.0.0.1:11434/v1, with no password in it")
-        if not re.fullmatch(r"([A-Za-z_]\w*)?", self.api_key_env):
+        if not re.fullmatch(r"([A-Z_][A-Z0-9_]{0,63}|[a-z_]{1,24})?", self.api_key_env):
             raise ValueError("`api_key_env` takes the name of an environment variable, not the key")
         if 0 < self.window < 1024:
             raise ValueError("`window` is in tokens, and must be at least 1024")

@@ -131,3 +131,28 @@ def test_retry_after_may_be_a_date_or_nonsense(monkeypatch):
         return Faults("server").answered(429, "", {"retry-after": value}).wait
 
     assert [wait(formatdate(1012, usegmt=True)), wait("soon"), wait("-4")] == pytest.approx([12, 0, 0])
+
+
+def test_switching_away_and_back_keeps_a_server_s_setup_and_no_gateway_header_leaves(yuu, model):
+    yuu.environment |= {"TEAM_KEY": "team-secret", "OPENAI_CUSTOM_HEADERS": "X-Gateway: private"}
+    yuu.use(model, 'api_key_env = "TEAM_KEY"\nwindow = 9000')
+    yuu.start("--headless").do("model.use", backend="openai", model="other", base_url=f"{model.url}/other")
+    yuu.do("model.use", backend="openai", model="fake", base_url=model.url)
+
+    yuu.json("ask", "Hello")
+
+    headers = model.next_request()["headers"]
+    assert (headers["Authorization"], headers["X-Gateway"]) == ("Bearer team-secret", None)
+    assert "window = 9000" in (yuu.home / "config.toml").read_text()
+
+
+def test_a_thought_that_can_never_fit_costs_none_of_the_history(app, model):
+    card = app.json("ask", "My word is plum")["conversation"]
+    too_long = 400, "This model's maximum context length is 10 tokens"
+    model.scripts += [too_long] * 4
+    assert "longer than the model can read" in app.run("ask", "--to", card, "word " * 99).stderr
+    model.scripts.clear()
+
+    app.json("ask", "--to", card, "And now?")
+
+    assert list(model.requests.queue)[-1]["messages"][2]["content"] == "You said: My word is plum"

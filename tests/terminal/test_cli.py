@@ -84,7 +84,7 @@ def test_headless_introduces_itself_reports_and_quits(app):
 
     assert status == status | {"ready": True, "dictation": "off", "call": None, "active_requests": 0}
     assert all(part in app.output.read_text() for part in (status["canvas_url"], "ssh -L", "yuu ask"))
-    assert [event["type"] for event in events][-3:] == ["sidecar.ask", "sidecar.started", "sidecar.done"]
+    assert [event["type"] for event in events][-3:] == ["sidecar.tokens", "sidecar.done", "canvas.decision"]
     assert app.run().stdout.strip() == status["canvas_url"]
     app.quit()
     assert not (app.home / "running.json").exists()

@@ -20,6 +20,7 @@ from yuu_shell.settings import AgentSettings, BackendName, with_agent
 from yuu_shell.sidecar.errand import Errand, run_errand
 from yuu_shell.sidecar.messages import Listed
 from yuu_shell.store.private import write_private
+from yuu_shell.store.servers import remember, servers
 from yuu_shell.window.messages import Cue
 
 _ANY_MODEL = "any"
@@ -32,14 +33,18 @@ def add_model_commands(
 
     def proposed(backend: BackendName, base_url: str, model: str, key: str = "", window: int = 0) -> AgentSettings:
         """The variable that holds one server's key is never carried over to another."""
-        now = agents.settings
-        same = (backend, base_url.strip()) == (now.backend, now.base_url)
+        known = (
+            s
+            for s in (agents.settings, *servers(home.servers))
+            if (s.backend, s.base_url) == (backend, base_url.strip())
+        )
+        now = next(known, AgentSettings(timeout=agents.settings.timeout))
         fields = {
             "backend": backend,
             "model": model.strip(),
             "base_url": base_url.strip(),
-            "api_key_env": now.api_key_env if same and not key else "",
-            "window": (now.window if same and model.strip() == now.model else 0) or window,
+            "api_key_env": "" if key else now.api_key_env,
+            "window": (now.window if model.strip() == now.model else 0) or window,
             "timeout": now.timeout,
         }
         try:
@@ -61,7 +66,7 @@ def add_model_commands(
     @commands.add("model.options")
     def options() -> object:
         """Gives the settings in force, the providers, and the local models with their sizes."""
-        return msgspec.to_builtins(providers.options(agents.settings))
+        return msgspec.to_builtins(providers.options(agents.settings, servers(home.servers)))
 
     @commands.add("model.check")
     async def check(backend: BackendName, base_url: str = "", key: str = "") -> object:
@@ -69,6 +74,9 @@ def add_model_commands(
         if backend == "local":
             raise Problem("The local model has no connection to test. `yuu doctor` checks it.")
         settings = proposed(backend, base_url, "" if backend == "copilot" and not base_url else _ANY_MODEL, key)
+        if backend == "copilot" and base_url:
+            # Offline, the runtime has nothing of its own to test.
+            settings = msgspec.structs.replace(settings, backend="openai")
         return msgspec.to_builtins(await run_errand(Errand(home.dev, settings, key and checked(key)), log))
 
     @commands.add("model.use")
@@ -83,6 +91,7 @@ def add_model_commands(
         else:
             await in_background(lambda: saved.save(key) if key else saved.find())
         try:
+            remember(home.servers, agents.settings)
             write_private(home.config.resolve(), text.encode())
         except OSError as error:
             raise Problem(f"Could not write {home.config}: {error.strerror}. Make its folder writable.") from error

@@ -26,6 +26,7 @@ from yuu_shell.sidecar.messages import (
     Prefill,
     Ready,
     Retire,
+    Retrying,
     Returned,
     Roll,
     Running,
@@ -155,7 +156,7 @@ class Agents:
     def _hear(self, said: Said) -> None:
         if isinstance(said, Progress):
             self._notices.progress("model", said)
-        elif isinstance(said, Started | Token | Called | Done | Failed):
+        elif isinstance(said, Started | Retrying | Token | Called | Done | Failed):
             self._pass_on(said)
         elif isinstance(said, Running):
             for request in set(said.asked_about) - set(said.requests):

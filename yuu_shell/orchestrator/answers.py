@@ -12,7 +12,7 @@ from yuu_shell.orchestrator.results import Results
 from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.showcase import Piece
 from yuu_shell.scene.scene import Scene
-from yuu_shell.sidecar.messages import Answer, Done, Failed, Started, Token
+from yuu_shell.sidecar.messages import Answer, Done, Failed, Retrying, Started, Token
 
 _COMPACT = 240
 """The most characters that an action may say. Anything larger is a conversation."""
@@ -26,6 +26,12 @@ class Answers:
 
     def hear(self, request: Request, answer: Answer) -> Literal["going", "moved", "ended"]:
         """A turn that has moved is to be asked again, in the conversation that it belongs to."""
+        if isinstance(answer, Retrying) and answer.wait >= 1:
+            request.delay = f"Trying again in {answer.wait:.0f} s. {answer.cause}"
+            self._results.put(request, "transient", state="waiting")
+        elif request.delay:
+            request.delay = ""
+            self._results.put(request, "transient", state="working")
         if isinstance(answer, Started):
             self._results.put(request, "transient", state="working", model=answer.model)
         if isinstance(answer, Token):

@@ -15,10 +15,10 @@ _LONGEST_SIDE = 1024
 
 
 def leading_to(scene: Scene, turn: Turn) -> list[Turn]:
-    """The answered turns before it, and itself."""
+    """The turns before it that got a reply, if only a part of one, and itself."""
     turns = () if turn.conversation == SCRATCHPAD else scene.turns_of(turn.conversation).values()
     earlier = takewhile(lambda other: other.id != turn.id, turns)
-    return [*(other for other in earlier if (other.reply or other.raw) and other.state != "failed"), turn]
+    return [*(other for other in earlier if other.reply), turn]
 
 
 def exchanges(turns: Iterable[Turn], catalog: Catalog) -> list[Exchange]:

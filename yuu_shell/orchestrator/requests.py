@@ -34,6 +34,8 @@ class Request:
     moves: int | None = None
     asked: str = ""
     """The id of its ask, while it has a slot."""
+    delay: str = ""
+    """Why it is about to be tried again."""
     raw: str = ""
     decision: Decision | None = None
     entities: list[str] = field(default_factory=list)

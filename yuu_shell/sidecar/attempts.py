@@ -26,6 +26,7 @@ async def answer(backend: Backend, history: History, reply: Reply, retrying: Cal
         request = history.request().without(*left_out)
         try:
             await backend.reply(request, reply)
+            history.keep()
             break
         except TooLong:
             if reply.begun or not await history.shrink():
@@ -39,6 +40,8 @@ async def answer(backend: Backend, history: History, reply: Reply, retrying: Cal
             elif fault.wait is not None and fault.wait <= LONGEST_WAIT and (pause := next(pauses, 0)):
                 retrying(str(fault), fault.wait or pause)
                 await asyncio.sleep(fault.wait or pause)
+                if backend.closed:
+                    raise
             else:
                 raise
     for feature, rejection in left_out.items():

@@ -1,6 +1,7 @@
 """What stands for the oldest exchanges, once a history has outgrown the model's window."""
 
 import hashlib
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import msgspec
@@ -39,7 +40,10 @@ def halfway(first: int, exchanges: Sequence[Exchange]) -> int:
 def extract(exchanges: Sequence[Exchange], characters: int) -> str:
     """The start of each exchange, with the user's words first. If even that is too much, the middle goes."""
     most = max(2, characters // _LEAST)
-    share = characters // max(1, min(most, len(exchanges)))
+    sizes = [len(exchange.thought) + len(exchange.reply) for exchange in exchanges]
+    # The longest that each may be, when the short ones pass on the room that they do not need.
+    share = bisect_right(range(characters), characters, key=lambda cap: sum(min(size, cap) for size in sizes)) - 1
+    share = max(share, characters // most)
     lines = []
     for exchange in exchanges:
         thought = shorten(" ".join(exchange.thought.split()), max(share * 2 // 3, share - len(exchange.reply)))

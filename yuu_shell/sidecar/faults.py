@@ -77,7 +77,8 @@ class Faults:
         return Fault(f"{self.name} refused to answer{because}. Put it another way, or choose another model.")
 
     def redact(self, text: str) -> str:
-        return text.replace(self._key, "…") if self._key else text
+        """A key of a few letters is a stand-in for none, and would be found inside words."""
+        return text.replace(self._key, "…") if len(self._key) >= 8 else text
 
 
 def _message(body: object) -> str:

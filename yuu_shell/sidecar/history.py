@@ -21,6 +21,7 @@ class History:
         self._model = f"{backend.settings.endpoint} {backend.name} {backend.abilities.window}"
         known = markers.read(ask.session).compaction
         self._compaction = known if known.holds_for(self._model, ask.exchanges) else Compaction()
+        self._unsaved: Compaction | None = None
 
     def request(self) -> Request:
         return self._request(self._compaction.first, self._compaction.summary)
@@ -45,6 +46,11 @@ class History:
             return False
         return True
 
+    def keep(self) -> None:
+        """Only once the turn has been answered, or a thought that can never fit would cost the whole history."""
+        if self._unsaved:
+            self._markers.write(self._ask.session, compaction=self._unsaved)
+
     def _request(self, first: int, summary: str) -> Request:
         ask, abilities = self._ask, self._backend.abilities
         messages = prompt(ask.profile, ask.exchanges, first, summary)
@@ -56,7 +62,7 @@ class History:
         older, characters = self._ask.exchanges[:first], min(8000, self._backend.abilities.window // 2)
         summary = shorten(await self._summarise(first), characters) or extract(older, characters)
         self._compaction = Compaction(first, summary, digest(self._model, older))
-        self._markers.write(self._ask.session, compaction=self._compaction)
+        self._unsaved = self._compaction
         self._say(Compacted(self._ask.session, first))
 
     async def _summarise(self, first: int) -> str:

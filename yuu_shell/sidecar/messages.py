@@ -162,5 +162,5 @@ class Running(_Message, frozen=True):
     requests: list[str]
 
 
-Answer = Started | Token | Called | Done | Failed
-Said = Progress | Ready | Unready | Answer | Retrying | Compacted | Prefilled | Running
+Answer = Started | Retrying | Token | Called | Done | Failed
+Said = Progress | Ready | Unready | Answer | Compacted | Prefilled | Running

@@ -49,7 +49,7 @@ def destination(thoughts: Thoughts) -> Destination:
 def indicators(thoughts: Thoughts) -> list[Indicator]:
     def one(request: Request) -> Indicator:
         at = thoughts.results.indicator(request)
-        thought = shorten(request.turn.thought, 200)
+        thought = shorten(request.delay or request.turn.thought, 200)
         return Indicator(request.turn.id, request.card, thought, request.turn.state == "waiting", at and list(at))
 
     return [one(request) for request in thoughts.turns.active.values()]

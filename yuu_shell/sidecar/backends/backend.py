@@ -67,7 +67,7 @@ class Backend(ABC):
         """As a card shows it."""
         self.abilities = expected(settings)
         self.faults = Faults(settings.host)
-        self._takes_schemas, self._closed = True, False
+        self._takes_schemas, self.closed = True, False
         self._starting: asyncio.Task[None] | None = None
 
     async def prepare(self) -> None:
@@ -129,7 +129,7 @@ class Backend(ABC):
 
     async def close(self, after: Collection[asyncio.Task[None]] = ()) -> None:
         """The requests under way end first; nothing else is heard from it."""
-        self._say, self._closed = lambda _: None, True
+        self._say, self.closed = lambda _: None, True
         try:
             if after:
                 await asyncio.wait(after)

@@ -1,8 +1,9 @@
 """The `anthropic` backend: the Messages API."""
 
 import json
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import anthropic
@@ -23,13 +24,13 @@ class ClaudeBackend(Backend):
 
     async def models(self) -> list[Listed]:
         assert self._client
-        with self._explained(), suppress(anthropic.NotFoundError):
+        with self._explained():
             page = await self._client.models.list(limit=100, timeout=10)
             return [Listed(model.id, model.max_input_tokens or 0) for model in page.data or ()]
-        return []
 
     async def _start(self) -> None:
         address = self.settings.endpoint
+        os.environ.pop("ANTHROPIC_CUSTOM_HEADERS", None)  # They would go to whatever server this is.
         self._client = anthropic.AsyncAnthropic(
             base_url=address,
             api_key=await self._key() or "none",

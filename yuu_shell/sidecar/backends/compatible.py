@@ -1,7 +1,6 @@
 """The `openai` backend: any compatible endpoint, by whichever of the two APIs the model answers on."""
 
 import re
-from contextlib import suppress
 
 import openai
 
@@ -23,10 +22,9 @@ class CompatibleBackend(Backend):
 
     async def models(self) -> list[Listed]:
         assert self._client
-        with explained(self.faults), suppress(openai.NotFoundError):
+        with explained(self.faults):
             page = await self._client.models.list(timeout=10)
             return sorted((Listed(m.id, _window(m.to_dict())) for m in page.data or ()), key=lambda model: model.name)
-        return []
 
     async def _start(self) -> None:
         self._client = connect(self.settings.endpoint, await self._key())

@@ -129,7 +129,7 @@ class LocalBackend(Backend):
 
     def _report(self, step: Progress) -> None:
         """A download's thread cannot be cancelled, so this ends one that nobody wants now. It can resume."""
-        if self._closed:
+        if self.closed:
             raise Problem("The settings changed before the model was ready. Retry.")
         self._say(step)
 

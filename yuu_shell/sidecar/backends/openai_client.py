@@ -1,5 +1,6 @@
 """OpenAI's client, set up for any server, and its errors in the user's words."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -13,6 +14,8 @@ from yuu_shell.sidecar.reply import Reply
 
 
 def connect(base_url: str, key: str) -> openai.AsyncOpenAI:
+    # The client would send these, which often hold a key, to whatever server this is.
+    os.environ.pop("OPENAI_CUSTOM_HEADERS", None)
     http = openai.DefaultAsyncHttpxClient(trust_env=not on_this_machine(base_url))
     client = openai.AsyncOpenAI(
         base_url=base_url,
