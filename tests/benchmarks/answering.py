@@ -13,7 +13,10 @@ from tests.rig.program import YUU
 from tests.rig.sound import VOICE_RATE, spoken
 
 RUNS = 5
-THOUGHT = "Look over these notes of mine and tell me which of them you would deal with first, and why you would do so."
+THOUGHT = (
+    "Look over all of these notes of mine and tell me which of them you would deal with first this week, "
+    "and why you would choose that one."
+)
 
 
 def run(_):
@@ -45,7 +48,7 @@ def _new_view(desk, seed):
     prose = [turn["text"] for scene in scenes for card in scene["conversations"] for turn in card["turns"]]
     random.Random(seed).shuffle(prose)
     for note in range(6):
-        text = " ".join(prose[note::6])[:690]
+        text = " ".join(prose[note::6])[:790]
         desk.do("entity.create", text=text, x=-620 + note % 2 * 960, y=-300 + note // 2 * 180)
 
 

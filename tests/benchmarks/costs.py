@@ -74,6 +74,7 @@ def _tokens(turns):
         for n in range(turns)
     ]
     with closed_desk(Contents([card], history)) as desk:
+        desk.use(desk.model, "window = 1_000_000")
         gates = [desk.model.gate() for _ in range(4 * RUNS)]
         desk.model.scripts.append(["Begun", *(step for n, gate in enumerate(gates) for step in (gate, f" w{n}."))])
         desk.start().sees("$('.conversation:not(.unfilled)')")

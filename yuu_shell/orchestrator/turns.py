@@ -12,7 +12,7 @@ from yuu_shell.orchestrator.answers import Answers
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.results import Results, unanswered
 from yuu_shell.orchestrator.routing import Route
-from yuu_shell.scene.changes import Change, Operation, PutTurn
+from yuu_shell.scene.changes import Change, Operation, Put, PutTurn
 from yuu_shell.scene.entities import SCRATCHPAD, Turn, new_id
 from yuu_shell.scene.scene import Scene
 from yuu_shell.sidecar.messages import Answer, Ask
@@ -60,11 +60,14 @@ class Turns:
             self._results.put(request, "durable", state="stopped")
         self._advance()
 
-    def _follow(self, change: Change, _: list[Operation]) -> None:
+    def _follow(self, change: Change, inverse: list[Operation]) -> None:
         """A turn that is undone stops. One whose card is deleted gets a new one. One that comes back offers Retry."""
         if change.origin == "agent":
             return
         scene = self._scene
+        for card in (op.entity for op in inverse if isinstance(op, Put) and op.entity.session):
+            if card.id not in scene.entities:
+                self._agents.retire(card.session)
         replacements: dict[str, tuple[str, str]] = {}
         for request in [
             r for r in self.active.values() if scene.turns_of(r.turn.conversation).get(r.turn.id) is not r.turn

@@ -34,7 +34,7 @@ def tour() -> Contents:
         Entity("costs", "text", 320, 0, 240, 140, 2, text="| Item | Euros |\n|-|-|\n| Train | 180 |", weight=2),
         Entity("words", "text", 0, 220, 240, 140, 3, text="Obrigado 🙂\n\nありがとう\n\nشكراً جزيلاً"),
         Entity("map", "file", 320, 220, 240, 140, 4, title="map.png", address="pictures/map.png"),
-        Entity("talk", "conversation", 680, -32, 480, 424, 5, title="What to see"),
+        Entity("talk", "conversation", 680, -32, 480, 424, 5, title="What to see", session="tour"),
     ]
     links = [Link("a", "plan", "costs", "costs"), Link("b", "plan", "words"), Link("c", "costs", "talk", color="2")]
     return Contents(entities, [Turn("t", "talk", 0, "What should we see?", reply=reply, state="done")], links)

@@ -22,7 +22,7 @@ from yuu_shell.window.pages import Pages
 
 # A file comes in base64.
 _MAX_REQUEST = MAX_FILE * 4 // 3 + (1 << 20)
-_FRAME = 1 / 120
+_BETWEEN_UPDATES = 0.002
 _from_page = msgspec.json.Decoder(FromPage)
 
 Answer = Callable[[bytes], AsyncIterator[object]]
@@ -111,7 +111,7 @@ async def _send_updates(page: Page, socket: web.WebSocketResponse) -> None:
         except ConnectionError:
             return
         # However long a reply has grown, drawing it never takes more than half the shell's time.
-        await asyncio.sleep(max(_FRAME, min(cost, 0.1)))
+        await asyncio.sleep(max(_BETWEEN_UPDATES, min(cost, 0.1)))
 
 
 @functools.cache

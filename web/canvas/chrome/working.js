@@ -1,6 +1,6 @@
 // Marks each request that is under way, where its result will land.
 
-import { button, byId, icon, make, write } from "../dom.js";
+import { button, byId, icon, make, pixel, within, write } from "../dom.js";
 
 /** @import {Point} from "../boxes.js" */
 /** @import {Desk} from "../desk.js" */
@@ -62,20 +62,21 @@ class Mark {
     const body = make("div", "panel", this.face, this.count, this.thought, stop);
     this.element = make("div", "indicator", body);
     byId("working").append(this.element);
-    body.addEventListener("mousedown", (event) => event.preventDefault());
-    body.addEventListener("pointerdown", (event) => {
-      this.held = !stop.contains(/** @type {Node} */ (event.target));
-      if (this.held) body.setPointerCapture(event.pointerId);
-    });
-    body.addEventListener("pointermove", (event) => {
-      if (!this.held) return;
-      this.at = camera.toWorld({ x: event.clientX, y: event.clientY });
+    const follow = (/** @type {MouseEvent} */ event) => {
+      this.at = camera.toWorld(pixel(event));
       redraw();
-    });
-    body.addEventListener("pointerup", (event) => {
-      if (this.held && this.at)
-        shell.run("turn.place", { id: turn, ...camera.toWorld({ x: event.clientX, y: event.clientY }) });
-      this.held = false;
+    };
+    body.addEventListener("mousedown", (press) => {
+      press.preventDefault();
+      if (within(press, "button")) return;
+      this.held = true;
+      addEventListener("mousemove", follow);
+      const drop = (/** @type {MouseEvent} */ event) => {
+        removeEventListener("mousemove", follow);
+        this.held = false;
+        shell.run("turn.place", { id: turn, ...camera.toWorld(pixel(event)) });
+      };
+      addEventListener("mouseup", drop, { once: true });
     });
   }
 

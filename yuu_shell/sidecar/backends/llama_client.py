@@ -15,7 +15,8 @@ from yuu_shell.sidecar.reply import Ending, Reply
 
 # llama.cpp cannot be stopped inside a batch, so it is given a prompt to read ahead in pieces of this many seconds.
 _MOMENT = 0.2
-_LEAST_PIECE = 16
+# Its attention works in tiles of this many tokens, and a smaller batch takes a slower path.
+_TILE = 64
 _TRIAL_PIECE = 32
 # On a CPU, attention takes its fast path from this many tokens on: deep in a prompt, 64 are read sooner than 48.
 _TILE = 64
@@ -115,7 +116,7 @@ class LlamaClient:
             await (self.idle.wait() if self._replies or not self._piece else asyncio.wait([self._piece]))
 
     async def _read_piece(self, slot: Slot, tokens: Sequence[int]) -> None:
-        piece = max(_LEAST_PIECE, int(self._rate * _MOMENT))
+        piece = _TILE * max(1, int(self._rate * _MOMENT / _TILE))
         slot.tokens = tokens[: slot.shared(tokens) + (max(piece, _TILE) if piece > _TILE // 2 else piece)]
         self._piece = asyncio.create_task(self._post("completion", prompt=slot.tokens, n_predict=0, id_slot=slot.id))
         await asyncio.shield(self._piece)

@@ -44,9 +44,6 @@ async def main(sidecar: Parent[Load]) -> None:
     options.cache_ram_mib, options.cache_idle_slots = 512, False
     options.cpuparams.n_threads = threads.for_generation()
     options.cpuparams_batch.n_threads = threads.for_prefill()
-    if all(device["name"] == "CPU" for device in xllamacpp.get_device_info()):
-        # On a processor, a prompt that comes in pieces is read 15% faster without it.
-        options.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     options.verbosity = 1
     server = xllamacpp.Server(options)
     sidecar.say(Listening(server.listening_address))
