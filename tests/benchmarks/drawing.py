@@ -43,6 +43,7 @@ LOOK = """((x0, y0, zoom0) => { window.look = (x, y, zoom) => {
 def add_arguments(parser):
     parser.add_argument("--cards", type=int, default=10_000)
     parser.add_argument("--zooms", type=float, nargs="+", default=[1, 0.6, 0.4, 0.3, 0.19, 0.1])
+    parser.add_argument("--patience", type=float, default=60, help="seconds that a peer may take over one step")
     parser.add_argument("--alone", action="store_true", help="leave out the browser and the peers")
 
 
@@ -81,13 +82,25 @@ def run(options):
                     rows.append(yuu("Yuu, Chromium", page.evaluate))
                 for peer in PEERS:
                     with new_page(f"{address}/{peer}.html") as page:
-                        page.evaluate(
-                            "(cards) => load(JSON.parse(cards))", msgspec.json.encode(contents.entities).decode()
-                        )
-                        rows.append(
-                            row(f"{peer}, Chromium", page.evaluate, lambda z: page.evaluate(f"look({x}, {y}, {z})"))
-                        )
+                        evaluate = functools.partial(_evaluate, page, options.patience)
+                        try:
+                            evaluate(f"load({msgspec.json.encode(contents.entities).decode()})")
+                            rows.append(
+                                row(f"{peer}, Chromium", evaluate, lambda z, e=evaluate: e(f"look({x}, {y}, {z})"))
+                            )
+                        except TimeoutError:
+                            rows.append([f"{peer}, Chromium", *["stalled"] * len(options.zooms)])
     table([f"{options.cards:,} cards, pan / zoom", *(f"{zoom:.0%}" for zoom in options.zooms)], rows)
+
+
+def _evaluate(page, patience, expression):
+    from playwright import sync_api
+
+    try:
+        awaited = page.wait_for_function(f"(async () => [await {expression}])()", timeout=patience * 1000)
+    except sync_api.TimeoutError as error:
+        raise TimeoutError from error
+    return awaited.json_value()[0]
 
 
 @contextmanager
