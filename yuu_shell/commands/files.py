@@ -115,16 +115,14 @@ def add_file_commands(
     @commands.add("files.list")
     def list_files(start: str) -> list[str]:
         """Lists the paths that begin so. A folder's ends with a slash."""
-        folder, _, name = start.rpartition("/")
+        folder, slash, name = start.rpartition("/")
+        prefix = f"{folder}/" if slash else "~/"
         with suppress(OSError, ValueError):
-            found = [
-                p for p in _absolute(f"{folder}/" if "/" in start else "~").iterdir() if name.lower() in p.name.lower()
-            ]
+            found = [p for p in _absolute(prefix).iterdir() if name.lower() in p.name.lower()]
             shown = sorted(
                 (p for p in found if name.startswith(".") or p.name[0] != "."),
                 key=lambda p: (not p.name.startswith(name), p.name.lower()),
             )
-            prefix = f"{folder}/" if "/" in start else "~/"
             return [prefix + p.name + "/" * p.is_dir() for p in shown[:_MOST_LISTED] if p.name.isprintable()]
         return []
 

@@ -25,7 +25,9 @@ def compose(
     if action and not abilities.decides:
         # A weak model fills an entity with whatever it is shown, so it is shown only what the user has pointed out.
         pointed_out = [
-            entity for entity in seen.entities if entity.weight or entity.id in (*seen.selected, action.piece.id)
+            entity
+            for entity in seen.entities
+            if entity.weight or entity.id in seen.selected or entity.id == action.piece.id
         ]
         seen = Sight(pointed_out, len(pointed_out), seen.selected)
     told = context.describe(scene, seen, abilities, card.id if card else None, source)
@@ -46,6 +48,5 @@ def compose(
     ids = (home.id, home.session) if isinstance(home, Entity) else (new_id(), home)
     by_code = action and action.filled and (action.sure or not abilities.decides)
     lifts = "" if abilities.decides or schema else asked_form(thought)
-    return Request(
-        turn, *ids, route, seen, told, decides, may_show or bool(lifts), schema, lifts
-    ), action if by_code else None
+    request = Request(turn, *ids, route, seen, told, decides, may_show or bool(lifts), schema, lifts)
+    return request, action if by_code else None

@@ -13,7 +13,7 @@ from yuu_shell.orchestrator.showcase import Piece
 from yuu_shell.scene import parts
 from yuu_shell.scene.changes import DropTurn, Durability, Operation, Put, PutLink, PutTurn
 from yuu_shell.scene.entities import WRITTEN, Box, Entity, Point, Turn
-from yuu_shell.scene.placement import SIZES, free_spot
+from yuu_shell.scene.placement import SIZES, free_spot, spot_in_view
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import MAX_TEXT, headline, merge, rewrite
 from yuu_shell.scene.view import View
@@ -74,7 +74,7 @@ class Results:
         width, height = SIZES["checklist" if request.route.action else "conversation"]
         spots = (spot for other in others if other.homeless and (spot := self.indicator(other)))
         taken = [Box(x - width / 2, y - height / 2, width, height) for x, y in spots]
-        box = free_spot(self._scene, self._scene.camera.to_world(self._view.clear_area()), width, height, taken=taken)
+        box = spot_in_view(self._scene, self._view, width, height, taken)
         request.expected, request.moves = box.centre, self._view.moves
 
     def place(self, request: Request, pieces: Sequence[Piece]) -> list[Piece]:

@@ -31,8 +31,8 @@ def new_entity(
     return Entity(new_id(), kind, *box, z=scene.top + 1, **fields)
 
 
-def spot_in_view(scene: Scene, view: View, width: float, height: float) -> Box:
-    return free_spot(scene, scene.camera.to_world(view.clear_area()), width, height)
+def spot_in_view(scene: Scene, view: View, width: float, height: float, taken: Sequence[Box] = ()) -> Box:
+    return free_spot(scene, scene.camera.to_world(view.clear_area()), width, height, taken=taken)
 
 
 def in_the_way(scene: Scene, box: Box) -> list[Box]:

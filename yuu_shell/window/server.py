@@ -49,8 +49,11 @@ class CanvasServer:
         if not secrets.compare_digest(offered.encode(errors="replace"), self._pages.secret.encode()):
             raise web.HTTPUnauthorized(text="That is not this run's secret. `yuu status` prints the address.")
 
-    async def _api(self, request: web.Request) -> web.StreamResponse:
+    def _admit_bearer(self, request: web.Request) -> None:
         self._admit(request.headers.get("Authorization", "").removeprefix("Bearer "))
+
+    async def _api(self, request: web.Request) -> web.StreamResponse:
+        self._admit_bearer(request)
         body = await request.read()
         response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
         await response.prepare(request)
@@ -59,7 +62,7 @@ class CanvasServer:
         return response
 
     async def _picture(self, request: web.Request) -> web.Response:
-        self._admit(request.headers.get("Authorization", "").removeprefix("Bearer "))
+        self._admit_bearer(request)
 
         def render() -> web.Response:
             from yuu_shell.store.pictures import rendered
