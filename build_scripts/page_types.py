@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import inspect
 
 from yuu_shell import folders
-from yuu_shell.dictation.messages import Control, Heard
+from yuu_shell.dictation.messages import Control, Heard, Request
 from yuu_shell.providers import Options
 from yuu_shell.scene.search import Found
 from yuu_shell.sidecar.messages import Listed
@@ -20,7 +20,7 @@ PAGES: dict[Path, dict[str, object]] = {
         "Options": Options,
         "Listed": Listed,
     },
-    folders.WEB / "dictation/messages.js": {"Control": Control, "Heard": Heard},
+    folders.WEB / "dictation/messages.js": {"Control": Control, "Request": Request, "Heard": Heard},
 }
 _PLAIN = {
     inspect.StrType: "string",

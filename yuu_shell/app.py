@@ -11,6 +11,7 @@ from yuu_shell.api import Api
 from yuu_shell.background import Signal
 from yuu_shell.commands.camera import add_camera_commands
 from yuu_shell.commands.developer import add_developer_commands
+from yuu_shell.commands.dictation import add_dictation_commands
 from yuu_shell.commands.entities import add_entity_commands
 from yuu_shell.commands.files import add_file_commands
 from yuu_shell.commands.inspecting import add_inspecting_commands
@@ -32,6 +33,7 @@ from yuu_shell.orchestrator.assembly import orchestrate
 from yuu_shell.orchestrator.events import Event, Events
 from yuu_shell.orchestrator.hearing import Hearing
 from yuu_shell.orchestrator.microphone import Microphone
+from yuu_shell.orchestrator.names import follow_names
 from yuu_shell.orchestrator.reading_ahead import read_ahead
 from yuu_shell.orchestrator.relevance import Relevance
 from yuu_shell.orchestrator.revising import Revising
@@ -95,7 +97,8 @@ class App:
         self.api = Api(scene, commands, self._thoughts, events, notices, self.status, self._raise, self._signal, stays)
         self._canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew)
 
-        add_talk_commands(commands, microphone, thoughts, self._memory)
+        add_dictation_commands(commands, scene, microphone, thoughts.speech, home, notices, self.pages.cue)
+        add_talk_commands(commands, thoughts, self._memory)
         add_turn_commands(commands, Revising(scene, view, self._agents, thoughts.router, thoughts.turns), events)
         add_inspecting_commands(commands, thoughts, events, home.event_logs)
         add_page_commands(commands, lambda name: self.pages.cue(Cue(name)))
@@ -114,6 +117,8 @@ class App:
 
         self.desktop.on_dropped = lambda path: self.pages.cue(Cue("canvas.dropped", path))
         scene.listeners.append(lambda *_: self._prompt_stale.set())
+        thoughts.speech.hands_free = settings.speech.hands_free
+        thoughts.speech.on_send = lambda: commands.run("entity.send", {"id": view.caret.id})
         self._memory.reload()
         notices.on_flash = self.pages.cue
         notices.listeners.append(lambda _: self._changed())
@@ -177,6 +182,9 @@ class App:
         if self.api.stays:
             work += [self._behind_the_canvas(self._hearing.run), self._behind_the_canvas(self._follow_files)]
             work.append(self._behind_the_canvas(self._look_ahead))
+            work.append(
+                follow_names(self._signal, self._scene, self._thoughts.router.sight, self._microphone, self._hearing)
+            )
         if self.api.stays and self._home.dev:
             work.append(self._behind_the_canvas(self._follow_source))
         if self._mode != "scene only":
@@ -220,8 +228,8 @@ class App:
         self.notices.clear("settings")
         if settings.agent != self._agents.settings:
             self._agents.configure(settings.agent)
-        if settings.speech != self._hearing.settings:
-            self._hearing.configure(settings.speech)
+        self._hearing.configure(settings.speech)
+        self._thoughts.speech.hands_free = settings.speech.hands_free
 
     async def _follow_source(self) -> None:
         def reload_pages() -> None:
@@ -240,7 +248,7 @@ class App:
 
     def _ready(self) -> bool:
         drawn = any(page.drawn for page in self.pages.open)
-        shown = self._mode != "window" or (drawn and self._microphone.page.state != "starting")
+        shown = self._mode != "window" or (drawn and self._microphone.prepared)
         return shown and not self._agents.loading and not self._hearing.loading and not self._relevance.loading
 
     def _live(self) -> Live:

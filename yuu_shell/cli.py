@@ -48,6 +48,7 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument("--id", help="only this entity")
     transcribe = command("transcribe", "transcribe:transcribe", "print one line of text for each audio file")
     transcribe.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    command("dictation", "dictation:dictation", "serve the dictation page alone, for any browser")
     command("doctor", "doctor:doctor", "check each part, and name the remedy")
     command("quit", "queries:quit_yuu", "save and exit")
     return top

@@ -30,9 +30,7 @@ class Credential:
         """A variable that the settings name, else the saved key, else the service's usual variable."""
         settings = self._settings
         if settings.api_key_env:
-            if not (key := os.environ.get(settings.api_key_env, "").strip()):
-                raise Problem(f"The variable {settings.api_key_env} holds no key. Set it, and start Yuu again.")
-            return checked(key)
+            return key_in(settings.api_key_env)
         if key := self._saved() or self._usual():
             return checked(key)
         if self._is_token:
@@ -98,6 +96,12 @@ class Credential:
             write_private(self._file, msgspec.json.encode(saved))
         except OSError as error:
             raise Problem(f"Could not write {self._file}: {error.strerror}. Make its folder writable.") from error
+
+
+def key_in(variable: str) -> str:
+    if not (key := os.environ.get(variable, "").strip()):
+        raise Problem(f"The variable {variable} holds no key. Set it, and start Yuu again.")
+    return checked(key)
 
 
 def checked(key: str) -> str:

@@ -10,6 +10,7 @@ from yuu_shell.runtimes.downloads import Progress
 Topic = Literal[
     "window",
     "speech",
+    "dictation",
     "model",
     "offer",
     "settings",

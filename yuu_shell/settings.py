@@ -1,6 +1,5 @@
 """`config.toml`."""
 
-import locale
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ import msgspec
 
 from yuu_shell.problem import Problem
 from yuu_shell.settings_file import line_at_fault, with_table
+from yuu_shell.store.private import write_private
 from yuu_shell.user_files import read_optional
 
 
@@ -86,15 +86,22 @@ def on_this_machine(address: str) -> bool:
     return urlsplit(address).hostname in ("127.0.0.1", "localhost", "::1")
 
 
-def _locale_language() -> str:
-    name = locale.getlocale()[0] or "C"
-    return "en" if name == "C" else name[:2].lower()
-
-
 class SpeechSettings(_Table, frozen=True):
     model: str = ""
-    language: str = msgspec.field(default_factory=_locale_language)
-    vocabulary: tuple[str, ...] = ()
+    language: str = "auto"
+    vocabulary: Annotated[tuple[str, ...], msgspec.Meta(max_length=5000)] = ()
+    device: str = ""
+    hands_free: bool = False
+    base_url: str = ""
+    api_key_env: str = ""
+
+    def __post_init__(self) -> None:
+        _ = self.server
+
+    @property
+    def server(self) -> AgentSettings:
+        """It is checked and named as an agent's server is."""
+        return AgentSettings("openai", self.model or "whisper-1", self.base_url, self.api_key_env)
 
 
 class Settings(_Table, frozen=True):
@@ -107,13 +114,25 @@ def read_settings(path: Path) -> Settings:
 
 
 def with_agent(path: Path, agent: AgentSettings) -> str:
-    """The file's text with that for its `[agent]`. A file that would still be faulty is refused."""
+    """The file's text with that for its `[agent]`."""
     values = {key: value for key, value in msgspec.structs.asdict(agent).items() if value}
+    return edited(path, "agent", values, set(agent.__struct_fields__) - values.keys())
+
+
+def edited(path: Path, table: str, values: dict[str, object], removed: set[str]) -> str:
+    """The file's text with those changes. A file that would still be faulty is refused."""
     text = read_optional(path)
     with suppress(ValueError):
-        text = with_table(text, "agent", values, set(agent.__struct_fields__) - values.keys())
+        text = with_table(text, table, values, removed)
     _decode(text, path)
     return text
+
+
+def save_settings(path: Path, text: str) -> None:
+    try:
+        write_private(path.resolve(), text.encode())
+    except OSError as error:
+        raise Problem(f"Could not write {path}: {error.strerror}. Make its folder writable.") from error
 
 
 def _decode(text: str, path: Path) -> Settings:

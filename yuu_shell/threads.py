@@ -20,6 +20,10 @@ def for_recogniser() -> int:
     return max(1, min(4, cores() // 2))
 
 
+def for_careful_recogniser() -> int:
+    return min(6, cores())
+
+
 def for_generation() -> int:
     """One core stays free: llama.cpp's threads spin on each other, and crawl when one of them is held up."""
     return max(1, min(8, cores() - 1))

@@ -1,13 +1,13 @@
 """Recordings of speech, with what was said."""
 
 import csv
-import re
 from typing import NamedTuple
 
 import jiwer
 import numpy as np
 from faster_whisper import decode_audio
 from faster_whisper.vad import get_speech_timestamps
+from whisper_normalizer.english import EnglishTextNormalizer
 
 
 class Clip(NamedTuple):
@@ -15,6 +15,8 @@ class Clip(NamedTuple):
     samples: np.ndarray
     """At 16 kHz, and ending with the last word."""
     transcript: str
+    begins: float
+    """The seconds before the first word."""
 
 
 def read_clips(folder, language):
@@ -25,14 +27,11 @@ def read_clips(folder, language):
     for row in (row for row in rows if row["language"] == language):
         samples = decode_audio(str(folder / row["file"]))
         spoken = get_speech_timestamps(samples, min_silence_duration_ms=100, speech_pad_ms=0)
-        clips.append(Clip(row["file"], samples[: spoken[-1]["end"]], row["transcript"]))
+        clips.append(Clip(row["file"], samples[: spoken[-1]["end"]], row["transcript"], spoken[0]["start"] / 16_000))
     return clips
 
 
 def word_errors(clips, heard):
-    """Case and punctuation do not count."""
-
-    def words(text):
-        return " ".join(re.findall(r"\w+", text.lower().replace("'", "").replace("’", "")))
-
+    """After Whisper's own normalising, so case, punctuation and "Mr" for "mister" do not count."""
+    words = EnglishTextNormalizer()
     return jiwer.wer([words(clip.transcript) for clip in clips], [words(text) for text in heard])

@@ -4,7 +4,7 @@ import numpy as np
 import psutil
 
 from tests.rig.desk import Desk
-from tests.rig.sound import VOICE_RATE, spoken
+from tests.rig.sound import silence, spoken
 
 
 def test_speech_and_typing_add_up_and_nothing_goes_before_enter(desk, model):
@@ -23,9 +23,10 @@ def test_speech_and_typing_add_up_and_nothing_goes_before_enter(desk, model):
 
 def test_enter_on_the_last_syllable_takes_it_and_later_words_start_the_next_thought(desk):
     desk.listen()
-    desk.speak("We should visit the museum")
+    first, second = spoken("We should visit the museum"), spoken("Bring a camera.")
+    desk.microphone.play(first)
     desk.press("Return")
-    desk.microphone.play(np.concatenate([np.zeros(VOICE_RATE // 4, np.float32), spoken("Bring a camera.")]))
+    desk.microphone.play(np.concatenate([silence(0.25), second]))
 
     assert "museum" in desk.answered()["turns"][0]["text"]
     assert "camera" not in desk.answered()["turns"][0]["text"]
@@ -40,7 +41,8 @@ def test_any_run_of_fast_toggles_ends_as_the_screen_shows(desk):
         desk.until(lambda expected=expected: len(desk.events("dictation.committed")) == expected)
 
         desk.sees(f"$('.scratchpad').dataset.dictation === '{state}'")
-        assert desk.evaluate("yuu.parts.track.enabled", page="dictation") is enabled
+        desk.until(lambda state=state: desk.events("dictation.status")[-1]["state"] == state)
+        assert desk.evaluate("Boolean(yuu.parts.sender.track)", page="dictation") is enabled
 
     desk.speak("Nobody should hear this.")
     assert not desk.events("dictation.partial", "dictation.final")
@@ -86,11 +88,12 @@ def test_with_no_microphone_the_scratchpad_says_so_and_typing_works(tmp_path, sc
 
 
 def test_at_rest_no_sound_is_sent_and_no_caret_blinks_and_both_wake_at_once(desk):
+    spoken("Remember the milk")
     desk.sees("document.activeElement.readOnly")
     assert desk.evaluate("yuu.parts.peer.getSenders()[0].track", page="dictation") is None
 
     desk.type("So. ")
-    desk.listen()
+    desk.press("ctrl+shift+d")
     desk.speak("Remember the milk")
     desk.press("Return")
 

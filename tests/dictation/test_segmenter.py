@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yuu_shell.dictation.audio import FRAME, frames_in
-from yuu_shell.dictation.drain import IN_FLIGHT, PATIENCE, Drain
-from yuu_shell.dictation.segmenter import LONGEST, PAUSE, Segmenter
+from yuu_shell.dictation.drain import IN_FLIGHT, LAST_SYLLABLE, PATIENCE, Drain
+from yuu_shell.dictation.segmenter import LONGEST, TAIL, Segmenter
 
 
 def cut(speech):
@@ -28,7 +28,7 @@ def test_no_frame_of_speech_is_lost_or_doubled(runs):
 
 def test_an_utterance_has_a_lead_in_and_a_short_tail():
     [utterance] = cut([0] * 100 + [0.9] * 20 + [0] * 100)
-    assert (utterance[0], utterance[-1]) == (100 - frames_in(0.32), 119 + PAUSE)
+    assert (utterance[0], utterance[-1]) == (100 - frames_in(0.32), 119 + TAIL)
 
 
 def test_silence_and_a_click_give_nothing():
@@ -52,10 +52,19 @@ def test_a_commit_waits_for_the_audio_that_it_overtook_however_late_that_is():
     drain = steady_drain()
 
     drain.arrived(1.02, now=101.6)
-    assert drain.due(now=101.6) == []
+    assert drain.due(101.6, speaking=False) == []
     drain.arrived(1.02 + IN_FLIGHT, now=101.61)
-    assert drain.due(now=101.61) == [1]
+    assert drain.due(101.61, speaking=False) == [1]
+
+
+def test_a_commit_in_mid_word_waits_for_the_rest_of_it_and_no_longer():
+    drain = steady_drain()
+
+    drain.arrived(1.2, now=101.2)
+    assert drain.due(101.2, speaking=True) == []
+    drain.arrived(1.02 + LAST_SYLLABLE, now=101.02 + LAST_SYLLABLE)
+    assert drain.due(101.02 + LAST_SYLLABLE, speaking=True) == [1]
 
 
 def test_a_commit_is_answered_even_if_the_audio_has_stopped():
-    assert steady_drain().due(now=101 + PATIENCE) == [1]
+    assert steady_drain().due(101 + PATIENCE, speaking=True) == [1]

@@ -81,8 +81,9 @@ export function writeClipboard(text, forms = {}) {
     }
   };
   addEventListener("copy", fill, true);
-  document.execCommand("copy");
+  const written = document.execCommand("copy");
   removeEventListener("copy", fill, true);
+  return written;
 }
 
 /** @param {MouseEvent} event */

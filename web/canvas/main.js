@@ -2,6 +2,7 @@ import { showDeveloperControls } from "./chrome/developer.js";
 import { addFileDialogs } from "./chrome/files.js";
 import { Frame } from "./chrome/frame.js";
 import { addInspector } from "./chrome/inspector.js";
+import { addMicrophones } from "./chrome/microphones.js";
 import { addTurnMoving } from "./chrome/moving.js";
 import { Minimap } from "./chrome/minimap.js";
 import { addPalette } from "./chrome/palette.js";
@@ -36,7 +37,7 @@ const toolbar = new Toolbar(desk);
 const minimap = new Minimap(desk);
 const working = new Working(desk);
 const frame = new Frame(desk);
-const features = [followKeyboard, followPointer, followClipboard, addEditing, addPalette, addSearch];
+const features = [followKeyboard, followPointer, followClipboard, addEditing, addPalette, addSearch, addMicrophones];
 for (const add of [...features, addFileDialogs, addSnapshotDialogs, addInspector, addTurnMoving, addSettings])
   add(desk);
 followWheel(camera);

@@ -18,7 +18,7 @@
 /** @typedef {{name: string, size: number, here: boolean, fits: boolean}} LocalModel */
 /** @typedef {{type: "looked", camera: Camera}} Looked */
 /** @typedef {{pinned: boolean, scale: number, weight: number, parked: boolean, picture: string}} Marks */
-/** @typedef {{topic: "answer" | "catalog" | "done" | "memory" | "model" | "offer" | "routing" | "saving" | "settings" | "shortcuts" | "speech" | "window" | "workspace", kind: "error" | "flash" | "offer" | "progress", text: string, done: number, total: number, action: string, command: string}} Notice */
+/** @typedef {{topic: "answer" | "catalog" | "dictation" | "done" | "memory" | "model" | "offer" | "routing" | "saving" | "settings" | "shortcuts" | "speech" | "window" | "workspace", kind: "error" | "flash" | "offer" | "progress", text: string, done: number, total: number, action: string, command: string}} Notice */
 /** @typedef {{providers: Array<Provider>, chosen: number, settings: AgentSettings, local_models: Array<LocalModel>}} Options */
 /** @typedef {[id: string, kind: "brain" | "browser" | "chart" | "checklist" | "code" | "conversation" | "file" | "group" | "image" | "scratchpad" | "table" | "text", x: number, y: number, width: number, height: number, z: number, label: string, color: string, marks: Marks | null]} Outline */
 /** @typedef {{type: "pointed", selection?: Array<string> | null, link?: string, caret?: Caret | null}} Pointed */

@@ -1,96 +1,137 @@
-// The microphone, and the connection that carries its sound to the service and the words back.
+// The connection that carries the microphone's sound to the service, and the words back.
 
-/** @import {Control, Heard} from "./messages.js" */
+import { chime } from "./chime.js";
+import { Device } from "./device.js";
 
-// The recogniser does best on sound as it is, and Chromium's gain control would move the system's volume.
-const RAW = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
-// A disabled track still sends silence, which costs 6% of a core. By this time, the last commit has been answered.
-const SENDS_ON_FOR = 2000;
-const UNPLUGGED = "The microphone was disconnected. Connect one, and dictation carries on.";
+/** @import {Control, Devices, Heard, Request} from "./messages.js" */
+
+// The service says when it has the last syllable. This is for one that does not answer.
+const SENDS_ON_FOR = 1500;
 
 export class Line {
   /** @param {(heard: Heard) => void} say */
   constructor(say) {
     this.say = say;
-    this.on = false;
-    this.opening = false;
-    this.quieting = 0;
-    /** @type {{track: MediaStreamTrack, peer: RTCPeerConnection, channel: RTCDataChannel} | null} */
+    this.on = this.focused = this.chimes = false;
+    this.releasedAfter = 30000;
+    /** A browser asks the user, so there the device is not taken until dictation is first turned on. */
+    this.eager = false;
+    this.quieting = this.releasing = 0;
+    this.language = "";
+    /** @type {{peer: RTCPeerConnection, channel: RTCDataChannel, sender: RTCRtpSender} | null} */
     this.parts = null;
-    navigator.mediaDevices.addEventListener("devicechange", () => this.open());
+    this.device = new Device((devices) => this.follow(devices));
+  }
+
+  /** Asks to be told how things stand. */
+  open(eager = true) {
+    this.eager = eager;
+    this.say({ type: "status", state: "idle" });
   }
 
   /** @param {Control} control */
   obey(control) {
-    if (control.type === "listen") this.on = control.on;
-    if (this.parts && this.parts.channel.readyState === "open") {
-      this.switchTrack();
-      this.parts.channel.send(JSON.stringify(control));
-    } else if (this.on) {
-      this.open();
+    switch (control.type) {
+      case "focus":
+        this.focused = control.on;
+        break;
+      case "choose":
+        this.device.want({ name: control.device });
+        break;
+      case "listen":
+        this.chimes = control.on && !this.device.track;
+        this.on = control.on;
+        if (this.on) this.connect();
+        this.listen();
+        break;
+      case "language":
+        this.language = control.code;
+      // falls through
+      default:
+        return this.request(control);
     }
+    this.hold();
   }
 
-  switchTrack() {
-    if (!this.parts) return;
-    const { track, peer } = this.parts;
-    const [sender] = peer.getSenders();
-    track.enabled = this.on;
+  /** The device is held ready only while it is likely to be wanted. */
+  hold() {
+    const inUse = this.on || (this.focused && (this.eager || this.device.ever));
+    clearTimeout(this.releasing);
+    if (!inUse) this.releasing = setTimeout(() => this.device.want({ held: false }), this.releasedAfter);
+    this.device.want({ held: inUse || this.device.wish.held, watched: this.on });
+  }
+
+  listen() {
+    const on = this.on && Boolean(this.device.track);
     clearTimeout(this.quieting);
-    if (this.on) sender.replaceTrack(track);
-    else this.quieting = setTimeout(() => sender.replaceTrack(null), SENDS_ON_FOR);
+    if (on) this.send(true);
+    else this.quieting = setTimeout(() => this.send(false), SENDS_ON_FOR);
+    this.request({ type: "listen", on });
   }
 
-  async open() {
-    if (this.parts || this.opening) return;
-    this.opening = true;
-    this.say({ type: "status", state: "starting" });
-    try {
-      await this.connect(await navigator.mediaDevices.getUserMedia({ audio: RAW }));
-    } catch (error) {
-      this.fail(explain(/** @type {Error} */ (error)));
-    } finally {
-      this.opening = false;
+  /** @param {boolean} sending Even a disabled track would send silence, which costs 6% of a core. */
+  send(sending) {
+    const track = sending ? this.device.track : null;
+    if (this.parts) this.parts.sender.replaceTrack(track);
+  }
+
+  /** @param {Request} request */
+  request(request) {
+    if (this.parts && this.parts.channel.readyState === "open") this.parts.channel.send(JSON.stringify(request));
+  }
+
+  /** @param {Devices} devices */
+  follow(devices) {
+    this.say(devices);
+    this.connect();
+    if (this.on) this.listen();
+  }
+
+  /** @param {Heard} heard */
+  hear(heard) {
+    if (heard.type === "status" && heard.state === "off" && !this.on) this.send(false);
+    if (heard.type === "status" && heard.state === "listening" && this.chimes) {
+      this.chimes = false;
+      chime();
     }
+    this.say(heard);
   }
 
-  /** @param {MediaStream} stream */
-  async connect(stream) {
-    const [track] = stream.getAudioTracks();
-    track.enabled = false;
+  /** Once. From then on, devices come and go with no new negotiation. */
+  async connect() {
+    const { track } = this.device;
+    if (this.parts || !track) return;
+    this.say({ type: "status", state: "starting" });
     const peer = new RTCPeerConnection({ iceServers: [], bundlePolicy: "max-bundle" });
     const channel = peer.createDataChannel("transcript");
-    this.parts = { track, peer, channel };
-    const lost = (/** @type {string} */ why) => () => this.parts && this.parts.peer === peer && this.fail(why);
-    track.onended = lost(UNPLUGGED);
-    channel.onclose = lost("The dictation service went away. Turn dictation off and on to try again.");
-    channel.onopen = () => this.switchTrack();
-    channel.onmessage = (event) => this.say(JSON.parse(event.data));
-    peer.addTrack(track, stream);
-    const offer = await peer.createOffer();
-    await peer.setLocalDescription(offer);
-    const response = await fetch("offer", { method: "POST", body: offer.sdp });
-    const sdp = await response.text();
-    if (!response.ok) throw new Error(sdp);
-    await peer.setRemoteDescription({ type: "answer", sdp });
-  }
-
-  /** @param {string} text */
-  fail(text) {
-    const parts = this.parts;
-    this.parts = null;
-    clearTimeout(this.quieting);
-    if (parts) {
-      parts.track.stop();
-      parts.peer.close();
+    const silent = Object.assign(track.clone(), { enabled: false });
+    this.parts = { peer, channel, sender: peer.addTrack(silent, new MediaStream([silent])) };
+    const fail = (/** @type {string} */ text) => {
+      if (!this.parts || this.parts.peer !== peer) return;
+      this.parts = null;
+      silent.stop();
+      peer.close();
+      this.say({ type: "status", state: "failed", text: `${text} Turn dictation off and on to try again.` });
+    };
+    channel.onclose = () => fail("The dictation service went away.");
+    peer.oniceconnectionstatechange = () =>
+      peer.iceConnectionState === "failed" && fail("The dictation service does not answer.");
+    channel.onmessage = (event) => this.hear(JSON.parse(event.data));
+    channel.onopen = () => {
+      this.send(this.on);
+      silent.stop();
+      this.request({ type: "language", code: this.language });
+      if (this.on) this.listen();
+    };
+    try {
+      const offer = await peer.createOffer();
+      await peer.setLocalDescription(offer);
+      const response = await fetch("offer", { method: "POST", body: offer.sdp });
+      const sdp = await response.text();
+      if (!response.ok) throw new Error(sdp);
+      await peer.setRemoteDescription({ type: "answer", sdp });
+    } catch (error) {
+      fail(`Dictation could not start (${/** @type {Error} */ (error).message}).`);
     }
-    this.say({ type: "status", state: "failed", text });
   }
-}
-
-/** @param {Error} error */
-function explain(error) {
-  if (error.name === "NotFoundError") return "No microphone was found. Connect one, or type instead.";
-  if (error.name === "NotReadableError") return "The microphone is busy. Close the program that holds it.";
-  return `Dictation could not start (${error.message || error.name}). Turn it off and on to try again.`;
 }

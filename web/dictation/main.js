@@ -1,4 +1,5 @@
 import { Line } from "./line.js";
+import { showPad } from "./pad.js";
 import { TitleWriter } from "./titles.js";
 
 if (new URLSearchParams(location.search).get("canvas") === "1") {
@@ -9,4 +10,6 @@ if (new URLSearchParams(location.search).get("canvas") === "1") {
   // The shell calls yuu.obey().
   Object.assign(window, { yuu: line });
   line.open();
+} else {
+  showPad();
 }

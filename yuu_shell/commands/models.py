@@ -16,10 +16,9 @@ from yuu_shell.credentials import Credential, checked
 from yuu_shell.folders import Home
 from yuu_shell.orchestrator.agents import Agents
 from yuu_shell.problem import Problem
-from yuu_shell.settings import AgentSettings, BackendName, with_agent
+from yuu_shell.settings import AgentSettings, BackendName, save_settings, with_agent
 from yuu_shell.sidecar.errand import Errand, run_errand
 from yuu_shell.sidecar.messages import Listed
-from yuu_shell.store.private import write_private
 from yuu_shell.store.servers import remember, servers
 from yuu_shell.window.messages import Cue
 
@@ -90,11 +89,9 @@ def add_model_commands(
             chat.already_here(settings.model)  # It refuses a name that it does not know.
         else:
             await in_background(lambda: saved.save(key) if key else saved.find())
-        try:
+        save_settings(home.config, text)
+        with suppress(OSError):
             remember(home.servers, agents.settings)
-            write_private(home.config.resolve(), text.encode())
-        except OSError as error:
-            raise Problem(f"Could not write {home.config}: {error.strerror}. Make its folder writable.") from error
         agents.offers_first = False
         agents.configure(settings)
 

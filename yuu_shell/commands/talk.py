@@ -1,8 +1,7 @@
-"""Commands that listen and send, and that stop, redo or move a turn."""
+"""Commands that send, and that stop, redo or move a turn."""
 
 from yuu_shell.commands.table import Commands
 from yuu_shell.orchestrator.events import Events
-from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.orchestrator.revising import Revising
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.problem import Problem
@@ -10,13 +9,8 @@ from yuu_shell.scene.entities import BRAIN, SCRATCHPAD, WRITTEN, Place
 from yuu_shell.store.memory import Memory
 
 
-def add_talk_commands(commands: Commands, microphone: Microphone, thoughts: Thoughts, memory: Memory) -> None:
+def add_talk_commands(commands: Commands, thoughts: Thoughts, memory: Memory) -> None:
     scene, view = thoughts.scene, thoughts.view
-
-    @commands.add("dictation.toggle", "Dictation on or off", "primary+shift+d", needs_app=True)
-    def toggle() -> None:
-        """Turns dictation on or off."""
-        microphone.listen(not microphone.wanted)
 
     @commands.add("scratchpad.send", "Send the scratchpad", "enter", needs_app=True)
     def send_scratchpad() -> None:

@@ -30,7 +30,7 @@ def add_upkeep_commands(
     @commands.add("speech.reload", needs_app=True)
     def reload_speech() -> None:
         """Tries again to get the speech model ready."""
-        hearing.configure(hearing.settings)
+        hearing.reload()
 
     @commands.add("routing.reload", needs_app=True)
     def reload_routing() -> None:

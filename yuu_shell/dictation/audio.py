@@ -1,6 +1,7 @@
 """Sound as the recogniser takes it: 16 kHz, one channel, in frames of 32 ms."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import av
@@ -30,15 +31,24 @@ class Framer:
         return [piece if len(piece) == FRAME else np.pad(piece, (0, FRAME - len(piece))) for piece in pieces]
 
 
-def read_frames(path: Path) -> Iterator[Samples]:
+def read_frames(path: Path, progress: Callable[[float, float], None] = lambda *_: None) -> Iterator[Samples]:
+    """`progress` hears the seconds that have been read, and those that the file says it has."""
     try:
         # A playlist could otherwise make FFmpeg fetch any address.
         with path.open("rb") as file, av.open(file, "r", container_options={"protocol_whitelist": "none"}) as container:
             if not container.streams.audio:
                 raise Problem(f"{path} has no sound in it. Give an audio file, or a video with sound.")
-            framer = Framer()
-            for sound in container.decode(audio=0):
+            framer, read, shape = Framer(), 0.0, None
+            for sound in _sounds(container):
+                # Recordings that were joined can change their rate or channels midway.
+                if shape != (shape := (sound.format.name, sound.layout.name, sound.sample_rate)):
+                    yield from framer.frames(None) if read else ()
+                    framer = Framer()
+                read += sound.samples / sound.sample_rate
+                progress(read, (container.duration or 0) / av.time_base)
                 yield from framer.frames(sound)
+            if not read:
+                raise Problem(f"{path} is empty or damaged: none of its sound can be read. Record or export it again.")
             yield from framer.frames(None)
     except av.FFmpegError as error:
         raise Problem(
@@ -46,3 +56,10 @@ def read_frames(path: Path) -> Iterator[Samples]:
         ) from error
     except OSError as error:
         raise Problem(f"Could not read {path}: {error.strerror}. Check the name.") from error
+
+
+def _sounds(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
+    """A recording that was cut off, or has a tag in its middle, has a bad packet there and good ones around it."""
+    for packet in container.demux(container.streams.audio[0]):
+        with suppress(av.InvalidDataError):
+            yield from packet.decode()

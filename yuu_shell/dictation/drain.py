@@ -2,8 +2,10 @@
 
 from collections import deque
 
-# Sound takes this long at the least from the microphone to us: capture, a packet, and the jitter buffer.
-IN_FLIGHT = 0.16
+# Sound takes this long at the least from the microphone to us: capture, a packet, and the wait for the next one.
+IN_FLIGHT = 0.06
+# A key that is pressed on a word's last syllable comes this long before its end, or less.
+LAST_SYLLABLE = 0.45
 # If audio stops coming, a commit waits no longer than this.
 PATIENCE = 1.0
 _DRIFT = 0.001
@@ -23,6 +25,10 @@ class Drain:
     def commit(self, number: int, now: float) -> None:
         self._waiting.append((number, now))
 
+    def restart(self) -> None:
+        """The audio's clock may have stood still since it last came."""
+        self._lag = float("inf")
+
     def arrived(self, position: float, now: float) -> None:
         """Audio up to `position` seconds into the stream is here."""
         self._lag = min(self._lag + _DRIFT * abs(position - self._position), now - position)
@@ -30,9 +36,10 @@ class Drain:
             self._lag = now - position
         self._position = position
 
-    def due(self, now: float) -> list[int]:
+    def due(self, now: float, speaking: bool) -> list[int]:
         heard_to = self._position + self._lag if self._lag < float("inf") else 0
+        reached = max(heard_to - (LAST_SYLLABLE if speaking else IN_FLIGHT), now - PATIENCE)
         numbers = []
-        while self._waiting and max(heard_to - IN_FLIGHT, now - PATIENCE) >= self._waiting[0][1]:
+        while self._waiting and reached >= self._waiting[0][1]:
             numbers.append(self._waiting.popleft()[0])
         return numbers

@@ -1,6 +1,6 @@
 """What the dictation service, its page and the shell say to each other."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -25,15 +25,56 @@ class Commit(_Message, frozen=True):
     number: int
 
 
-Control = Listen | Commit
+class Language(_Message, frozen=True):
+    """The bare page's own choice. Empty for that of the settings."""
+
+    code: Annotated[str, msgspec.Meta(pattern="^[a-z]{0,4}$")]
+
+
+# From the shell, to the page alone.
+
+
+class Focus(_Message, frozen=True):
+    """Whether Yuu is in use."""
+
+    on: bool
+
+
+class Choose(_Message, frozen=True):
+    device: str
+    """Its name. Empty for the system's."""
+
+
+Request = Listen | Commit | Language
+Control = Request | Focus | Choose
 
 
 # From the data channel, through the page's title, to the shell.
 
 
 class Status(_Message, frozen=True):
-    state: Literal["starting", "off", "listening", "failed"]
+    """Of the connection. A page that has just loaded is idle, and stays so until it has a microphone."""
+
+    state: Literal["idle", "starting", "off", "listening", "failed"]
     text: str = ""
+
+
+class Connected(_Message, frozen=True):
+    session: str
+
+
+class Devices(_Message, frozen=True):
+    """From the page itself."""
+
+    names: list[str]
+    held: bool
+    problem: str
+
+
+class Remark(_Message, frozen=True):
+    """Why no words come, if there is a reason."""
+
+    text: str
 
 
 class Partial(_Message, frozen=True):
@@ -44,6 +85,10 @@ class Partial(_Message, frozen=True):
 
 class Final(_Message, frozen=True):
     text: str
+    rest: str = ""
+    """What remains of the partial."""
+    alone: bool = False
+    """A pause came before it."""
 
 
 class Committed(_Message, frozen=True):
@@ -56,7 +101,7 @@ class Level(_Message, frozen=True):
     level: float
 
 
-Heard = Status | Partial | Final | Committed | Level
+Heard = Status | Connected | Devices | Remark | Partial | Final | Committed | Level
 
 
 # On the pipe between the shell and the service.
@@ -76,7 +121,14 @@ class Share(_Message, frozen=True):
     on: bool
 
 
-Told = Configure | Share
+class Names(_Message, frozen=True):
+    """Those that the user of that session can see, and so may say."""
+
+    session: str
+    names: list[str]
+
+
+Told = Configure | Share | Names
 
 
 class Serving(_Message, frozen=True):
@@ -84,7 +136,15 @@ class Serving(_Message, frozen=True):
 
 
 class Loaded(_Message, frozen=True):
+    """Speech becomes text from now on, or else is kept until it can."""
+
+    error: str = ""
+    more: bool = False
+    """A more accurate model is on its way, and `Improved` will follow."""
+
+
+class Improved(_Message, frozen=True):
     error: str = ""
 
 
-ServiceSaid = Serving | Progress | Loaded
+ServiceSaid = Serving | Progress | Loaded | Improved

@@ -2,78 +2,75 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 from aiohttp import web
 
 from yuu_shell import folders, loopback, ports
-from yuu_shell.dictation.audio import RATE, Samples
-from yuu_shell.dictation.messages import Loaded, ServiceSaid, Serving, Share, Told
-from yuu_shell.dictation.recogniser import WORKERS, Recogniser, load_recogniser
+from yuu_shell.dictation.messages import Configure, Names, ServiceSaid, Serving, Share, Told
+from yuu_shell.dictation.models import Models
 from yuu_shell.dictation.session import Session
-from yuu_shell.problem import Problem
-from yuu_shell.settings import SpeechSettings
+from yuu_shell.dictation.speaker import LANGUAGES
 
 _MAX_OFFER = 64 << 10
 _MAX_SESSIONS = 16
+_FROM_THE_CANVAS = ("canvas/dom.js", "canvas/styles/base.css")
+_PACE, _SLOW_PACE = 0.35, 1.2
 
 
 class Service:
     def __init__(self, say: Callable[[ServiceSaid], None]) -> None:
         self._say = say
-        self._settings = SpeechSettings()
-        self._loading: asyncio.Task[None] | None = None
-        self._sharing = False
-        self._loaded = asyncio.Event()
-        self._recogniser: Recogniser
-        self._workers = ThreadPoolExecutor(WORKERS)
-        self._sessions: dict[str, asyncio.Task[None]] = {}
+        loop = asyncio.get_running_loop()
+        self._models = Models(say, lambda text: loop.call_soon_threadsafe(self._remark, text))
+        self._sharing, self._hindrance = False, ""
+        self._sessions: dict[str, Session] = {}
 
     async def start(self, port: int) -> web.AppRunner:
         application = loopback.guarded_application(_MAX_OFFER, microphone_path="/")
         application.add_routes([*loopback.page_routes(folders.WEB / "dictation"), web.post("/offer", self._offer)])
+        application.add_routes([web.get("/languages", _languages), *(_shared(name) for name in _FROM_THE_CANVAS)])
         runner = await loopback.serve(application, listener := ports.listen(port))
         self._say(Serving(listener.getsockname()[1]))
         return runner
 
     def obey(self, message: Told) -> None:
-        if isinstance(message, Share):
-            self._sharing = message.on
-            return
-        self._settings = message.speech
-        if self._loading:
-            self._loading.cancel()
-        if self._loading or message.load_now:
-            self._loading = asyncio.create_task(self._load())
+        match message:
+            case Share(on):
+                self._sharing = on
+            case Names(id, names) if session := self._sessions.get(id):
+                session.speaker.sees(names)
+            case Configure(settings, _, load_now):
+                self._models.configure(settings, load_now)
+                for session in self._sessions.values():
+                    session.speaker.configure(settings)
 
-    async def _load(self) -> None:
-        try:
-            recogniser = await asyncio.to_thread(load_recogniser, self._settings, self._say)
-        except Problem as problem:
-            self._say(Loaded(str(problem)))
-            return
-        # The first decode allocates its buffers. Let that not be the user's.
-        await asyncio.to_thread(recogniser.transcribe, np.zeros(RATE // 10, np.float32), False)
-        self._recogniser = recogniser
-        self._loaded.set()
-        self._say(Loaded())
+    def _pace(self) -> float:
+        return _SLOW_PACE if self._sharing or self._models.settings.base_url else _PACE
 
-    async def _decode(self, samples: Samples, final: bool) -> str:
-        """Speech that comes before the model waits for it."""
-        self._loading = self._loading or asyncio.create_task(self._load())
-        await self._loaded.wait()
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._workers, self._recogniser.transcribe, samples, final)
+    def _remark(self, text: str) -> None:
+        self._hindrance = text
+        for session in self._sessions.values():
+            session.hinder(text)
 
     async def _offer(self, request: web.Request) -> web.Response:
         if len(self._sessions) >= _MAX_SESSIONS:
             raise web.HTTPTooManyRequests(text=f"{_MAX_SESSIONS} dictation pages are open. Close one.")
-        offer, session = await request.read(), Session(self._decode, lambda: self._sharing)
+        offer, session = await request.read(), Session(self._models, self._pace)
         try:
             answer = await session.answer(offer.decode())
         except Exception as error:
             raise web.HTTPBadRequest(text="That is not an offer of one audio track.") from error
-        self._sessions[session.id] = asyncio.create_task(session.run())
-        self._sessions[session.id].add_done_callback(lambda _: self._sessions.pop(session.id))
+        self._models.prepare()
+        session.hinder(self._hindrance)
+        self._sessions[session.id] = session
+        session.start().add_done_callback(lambda _: self._sessions.pop(session.id))
         return web.Response(text=answer, content_type="application/sdp")
+
+
+async def _languages(_: web.Request) -> web.Response:
+    return web.json_response(LANGUAGES)
+
+
+def _shared(name: str) -> web.RouteDef:
+    [route] = (route for route in loopback.page_routes(folders.WEB / "canvas") if f"canvas{route.path}" == name)
+    return web.get(f"/{name}", route.handler)

@@ -1,7 +1,6 @@
 """One connected page: its audio in, its transcript out."""
 
 import asyncio
-import math
 import re
 import secrets
 import time
@@ -10,14 +9,28 @@ from collections.abc import Callable
 import aioice.ice
 import av
 import msgspec
-import numpy as np
 from aiortc import MediaStreamTrack, RTCConfiguration, RTCDataChannel, RTCPeerConnection, RTCSessionDescription
+from aiortc.jitterbuffer import JitterBuffer
 from aiortc.mediastreams import MediaStreamError
 
 from yuu_shell.dictation.audio import Framer, Samples
 from yuu_shell.dictation.drain import PATIENCE, Drain
-from yuu_shell.dictation.messages import Commit, Control, Heard, Level, Status
-from yuu_shell.dictation.transcriber import Decode, Transcriber
+from yuu_shell.dictation.messages import (
+    Commit,
+    Committed,
+    Connected,
+    Heard,
+    Language,
+    Level,
+    Listen,
+    Remark,
+    Request,
+    Status,
+)
+from yuu_shell.dictation.meter import Meter
+from yuu_shell.dictation.models import Models
+from yuu_shell.dictation.speaker import Speaker
+from yuu_shell.dictation.transcriber import Transcriber
 from yuu_shell.dictation.voice_activity import VoiceActivity
 from yuu_shell.ports import HOST
 
@@ -25,22 +38,26 @@ from yuu_shell.ports import HOST
 aioice.ice.get_host_addresses = lambda use_ipv4, use_ipv6: [HOST]
 
 _CONNECTS_WITHIN = 20
-_LEVEL_EVERY = 0.08
-_control = msgspec.json.Decoder(Control)
+# The number of the commit that turning off makes by itself.
+_STOP = 0
+_NO_SOUND = "No sound is coming from the microphone. Unmute it, or choose another."
+_request = msgspec.json.Decoder(Request)
 
 
 class Session:
-    def __init__(self, decode: Decode, sharing: Callable[[], bool]) -> None:
+    def __init__(self, models: Models, pace: Callable[[], float]) -> None:
         self.id = secrets.token_hex(6)
         # With no list of its own, aiortc asks a public STUN server.
         self._peer = RTCPeerConnection(RTCConfiguration(iceServers=[]))
         self._channel: RTCDataChannel | None = None
         self._opened, self._ended = asyncio.Event(), asyncio.Event()
-        self._transcriber = Transcriber(decode, self._say, sharing)
+        self.speaker = Speaker(models.settings)
+        self._transcriber = Transcriber(models.decode, self.speaker, self._say, pace)
         self._voice = VoiceActivity()
         self._drain = Drain()
         self._listening = self._announced = False
-        self._level, self._level_at = 0.0, 0.0
+        self._meter = Meter()
+        self._hindrance = self._remarked = ""
         self._peer.on("datachannel", self._open)
         self._peer.on("connectionstatechange", self._watch)
 
@@ -51,14 +68,20 @@ class Session:
             await self._peer.setRemoteDescription(RTCSessionDescription(offer, "offer"))
             [receiver] = self._peer.getReceivers()
             self._track: MediaStreamTrack = receiver.track
+            # aiortc holds 60 ms of sound back for packets that come out of order, and on loopback none do.
+            receiver._RTCRtpReceiver__jitter_buffer = JitterBuffer(capacity=16)  # type: ignore[attr-defined]
             await self._peer.setLocalDescription(await self._peer.createAnswer())
         except BaseException:
             await self._peer.close()
             raise
         return self._peer.localDescription.sdp
 
-    async def run(self) -> None:
-        """Until the page goes away."""
+    def start(self) -> asyncio.Task[None]:
+        """It runs until the page goes away."""
+        self._running = asyncio.create_task(self._run())
+        return self._running
+
+    async def _run(self) -> None:
         try:
             await asyncio.wait_for(self._opened.wait(), _CONNECTS_WITHIN)
             async with asyncio.TaskGroup() as group:
@@ -71,26 +94,44 @@ class Session:
         finally:
             await self._peer.close()
 
+    def hinder(self, why: str) -> None:
+        """Why speech has to wait to become text."""
+        self._hindrance = why
+        self._remark()
+
     def _open(self, channel: RTCDataChannel) -> None:
         self._channel = channel
         channel.on("message", self._obey)
         channel.on("close", self._ended.set)
         self._opened.set()
+        self._say(Connected(self.id))
         self._say(Status("off"))
+        self._remark()
 
     def _watch(self) -> None:
         if self._peer.connectionState in ("failed", "closed"):
             self._ended.set()
 
     def _obey(self, message: str) -> None:
-        control = _control.decode(message)
-        if isinstance(control, Commit):
-            self._drain.commit(control.number, time.monotonic())
-            asyncio.get_running_loop().call_later(PATIENCE + 0.01, self._release_commits)
-        else:
-            self._listening, self._announced = control.on, False
-            if not control.on:
-                self._say(Status("off"))
+        match _request.decode(message):
+            case Commit(number):
+                self._commit(number)
+            case Language(code):
+                self.speaker.choose(code)
+            case Listen(True):
+                if not self._listening and not self._drain:
+                    self._drain.restart()
+                self._listening, self._announced = True, False
+                self._meter = Meter()
+            case Listen(False):
+                self._listening = False
+                self._commit(_STOP)
+
+    def _commit(self, number: int) -> None:
+        """While nothing is being heard, there is no audio to wait for."""
+        self._drain.commit(number, time.monotonic() - (0 if self._announced else PATIENCE))
+        self._release_commits()
+        asyncio.get_running_loop().call_later(PATIENCE + 0.01, self._release_commits)
 
     async def _hear(self) -> None:
         framer = Framer()
@@ -102,25 +143,31 @@ class Session:
                     self._say(Status("listening"))
                 if self._listening or self._drain:
                     for frame in framer.frames(sound):
-                        self._transcriber.push(frame, self._voice.probability(frame))
-                        self._meter(frame)
+                        self._take(frame)
                     self._release_commits()
         except MediaStreamError:
             self._ended.set()
 
-    def _release_commits(self) -> None:
-        for number in self._drain.due(time.monotonic()):
-            self._transcriber.commit(number)
+    def _take(self, frame: Samples) -> None:
+        self._transcriber.push(frame, self._voice.probability(frame))
+        if (level := self._meter.push(frame)) is not None:
+            self._say(Level(level))
+        self._remark()
 
-    def _meter(self, frame: Samples) -> None:
-        """From 0, at 60 dB below full scale, to 1."""
-        if time.monotonic() - self._level_at >= _LEVEL_EVERY:
-            decibels = 10 * math.log10(float(np.square(frame).mean()) + 1e-12)
-            level = round(min(1, max(0, 1 + decibels / 60)), 1)
-            if level != self._level:
-                self._level, self._level_at = level, time.monotonic()
-                self._say(Level(level))
+    def _release_commits(self) -> None:
+        for number in self._drain.due(time.monotonic(), self._transcriber.speaking):
+            self._transcriber.commit(number)
+            if number == _STOP and not self._listening:
+                self._announced = False
+                self._say(Status("off"))
+                self._remark()
+
+    def _remark(self) -> None:
+        text = self._hindrance or (_NO_SOUND if self._listening and self._meter.dead else "")
+        if text != self._remarked and self._channel:
+            self._remarked = text
+            self._say(Remark(text))
 
     def _say(self, heard: Heard) -> None:
-        if self._channel and self._channel.readyState == "open":
+        if self._channel and self._channel.readyState == "open" and heard != Committed(_STOP):
             self._channel.send(msgspec.json.encode(heard).decode())

@@ -1,40 +1,58 @@
 """Live transcription: partials while the user speaks, and finals, in order, as soon as they can be had."""
 
 import asyncio
+import functools
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 from yuu_shell.dictation.audio import Samples, frames_in
 from yuu_shell.dictation.messages import Committed, Final, Heard, Partial
-from yuu_shell.dictation.segmenter import PAUSE, Segmenter, Utterance
+from yuu_shell.dictation.recogniser import Job, Words
+from yuu_shell.dictation.segmenter import TAIL, Segmenter, Utterance
+from yuu_shell.dictation.speaker import Speaker
+from yuu_shell.scene.text import join
 
-_FIRST_PARTIAL = frames_in(0.7)
-_BETWEEN_PARTIALS = frames_in(0.35)
-_WHILE_SHARING = frames_in(1.2)
+_FIRST_PARTIAL = frames_in(0.22)
+_APART = frames_in(0.5)
+_WITHIN_A_WORD = frames_in(0.16)
 
-Decode = Callable[[Samples, bool], Awaitable[str]]
-"""Takes the samples, and whether their text may become a final."""
+Decode = Callable[[Job], Awaitable[Words]]
+
+
+class _Decoding(NamedTuple):
+    utterance: Utterance
+    words: asyncio.Future[Words]
 
 
 class Transcriber:
-    def __init__(self, decode: Decode, say: Callable[[Heard], None], sharing: Callable[[], bool]) -> None:
-        self._decode, self._say, self._sharing = decode, say, sharing
+    def __init__(
+        self, decode: Decode, speaker: Speaker, say: Callable[[Heard], None], pace: Callable[[], float]
+    ) -> None:
+        """`pace` gives the seconds of speech from one partial to the next."""
+        self._decode, self._speaker, self._say, self._pace = decode, speaker, say, pace
         self._segmenter = Segmenter()
-        self._running: set[asyncio.Future[str]] = set()
-        self._early: dict[tuple[int, int], asyncio.Future[str]] = {}
-        self._results: asyncio.Queue[asyncio.Future[str] | Committed] = asyncio.Queue()
-        self._decoded_to = self._shown_to = 0
+        self._partial: _Decoding | None = None
+        self._early: _Decoding | None = None
+        self._results: asyncio.Queue[_Decoding | Committed] = asyncio.Queue()
+        self._unsettled: dict[int, tuple[int, str]] = {}
+        """By its start, each utterance that has no final yet: how far it has been read, and as what."""
+
+    @property
+    def speaking(self) -> bool:
+        return self._segmenter.quiet < _WITHIN_A_WORD
 
     def push(self, frame: Samples, speech: float) -> None:
         self._settle(self._segmenter.push(frame, speech))
         if not (utterance := self._segmenter.open):
             return
-        if self._segmenter.silence == PAUSE:
-            # Most pauses are the end. If this one is, its final is ready by the time that we know.
-            for overtaken in self._early.values():
-                overtaken.cancel()
-            self._early = {utterance.span: self._preview(utterance, final=True)}
-        elif self._partial_is_due(utterance):
-            self._preview(utterance, final=False)
+        self._unsettled.setdefault(utterance.start, (0, ""))
+        if self._segmenter.silence == TAIL:
+            # Many a pause is the end. If this one is, its final is ready by the time that we know.
+            self._early = self._start(utterance, final=True)
+        elif not self._segmenter.silence:
+            self._drop_early()
+            if self._partial_is_due(utterance):
+                self._partial = self._start(utterance, final=False)
 
     def commit(self, number: int) -> None:
         self._settle(self._segmenter.flush())
@@ -43,41 +61,53 @@ class Transcriber:
     async def report(self) -> None:
         try:
             while result := await self._results.get():
-                self._say(result if isinstance(result, Committed) else Final(await result))
+                if isinstance(result, _Decoding):
+                    text = self._speaker.said(await result.words)
+                    self._unsettled.pop(result.utterance.start, None)
+                    self._say(Final(text, self._shown(), result.utterance.after >= _APART))
+                else:
+                    self._say(result)
         finally:
-            for decoding in self._running:
-                decoding.cancel()
+            waiting = [self._results.get_nowait() for _ in range(self._results.qsize())]
+            for decoding in (self._partial, self._early, *waiting):
+                if isinstance(decoding, _Decoding):
+                    decoding.words.cancel()
 
     def _partial_is_due(self, utterance: Utterance) -> bool:
-        """Never beside another decode, nor as a pause begins, where it would be in the way of a final."""
-        return (
-            not self._running
-            and not self._segmenter.silence
-            and len(utterance.frames) >= _FIRST_PARTIAL
-            and utterance.span[1] - self._decoded_to >= (_WHILE_SHARING if self._sharing() else _BETWEEN_PARTIALS)
-        )
+        """One at a time, and none while finals are piling up."""
+        last = self._partial
+        if (last and not last.words.done()) or self._results.qsize() > 1 or utterance.voiced < _FIRST_PARTIAL:
+            return False
+        if not last or last.utterance.start != utterance.start:
+            return True
+        read_to, text = self._unsettled[utterance.start]
+        return utterance.span[1] - max(read_to, last.utterance.span[1]) >= (frames_in(self._pace()) if text else TAIL)
 
     def _settle(self, utterance: Utterance | None) -> None:
         if utterance:
-            self._shown_to = utterance.span[1] + PAUSE
-            early = self._early.pop(utterance.span, None)
-            self._results.put_nowait(early or self._start(utterance, final=True))
+            if self._early and self._early.utterance.span == utterance.span:
+                decoding, self._early = self._early, None
+            else:
+                self._drop_early()
+                decoding = self._start(utterance, final=True)
+            self._results.put_nowait(decoding)
 
-    def _preview(self, utterance: Utterance, final: bool) -> asyncio.Future[str]:
-        def show(decoding: asyncio.Future[str]) -> None:
-            current = self._segmenter.open
-            fresh = current and current.start == utterance.start and utterance.span[1] > self._shown_to
-            if fresh and not decoding.cancelled() and not decoding.exception() and decoding.result():
-                self._shown_to = utterance.span[1]
-                self._say(Partial(decoding.result()))
+    def _drop_early(self) -> None:
+        if self._early:
+            self._early.words.cancel()
+            self._early = None
 
-        decoding = self._start(utterance, final)
-        decoding.add_done_callback(show)
-        return decoding
+    def _start(self, utterance: Utterance, final: bool) -> _Decoding:
+        def show(words: asyncio.Future[Words]) -> None:
+            read = self._unsettled.get(utterance.start)
+            if read and read[0] <= utterance.span[1] and not words.cancelled():
+                self._unsettled[utterance.start] = utterance.span[1], (text := self._speaker.said(words.result()))
+                if text != read[1]:
+                    self._say(Partial(self._shown()))
 
-    def _start(self, utterance: Utterance, final: bool) -> asyncio.Future[str]:
-        self._decoded_to = utterance.span[1]
-        decoding = asyncio.ensure_future(self._decode(utterance.samples, final))
-        self._running.add(decoding)
-        decoding.add_done_callback(self._running.discard)
-        return decoding
+        words = asyncio.ensure_future(self._decode(self._speaker.job(utterance, final)))
+        words.add_done_callback(show)
+        return _Decoding(utterance, words)
+
+    def _shown(self) -> str:
+        return functools.reduce(join, (text for _, text in self._unsettled.values()), "")

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import IO
 
 import msgspec
+from msgspec.structs import replace
 
 from yuu_shell import threads
 from yuu_shell.children import Child, python_module
-from yuu_shell.dictation.messages import Configure, Loaded, ServiceSaid, Serving, Share, Status
+from yuu_shell.dictation.messages import Configure, Improved, Loaded, Names, ServiceSaid, Serving, Share, Status
 from yuu_shell.notices import Notices
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.runtimes.downloads import Progress
@@ -34,13 +35,27 @@ class Hearing:
         self.settings, self._port = settings, port
         self.url: str | None = None
         self.loading = True
+        self._names, self._usable = Names("", []), False
+        microphone.choose(settings.device)
 
     async def run(self) -> None:
-        await self.child.keep_running(lambda: self.configure(self.settings), self._ended)
+        await self.child.keep_running(self.reload, self._ended)
 
     def configure(self, settings: SpeechSettings) -> None:
-        self.settings, self.loading = settings, self._load_now or not self.url
-        self.child.send(Configure(settings, self._port, self._load_now))
+        before, self.settings = self.settings, settings
+        self._microphone.choose(settings.device)
+        # The service has no use for these two.
+        if replace(before, device=settings.device, hands_free=settings.hands_free) != settings:
+            self.reload()
+
+    def reload(self) -> None:
+        self.loading = self._load_now or not self.url
+        self.child.send(Configure(self.settings, self._port, self._load_now))
+
+    def expect(self, names: list[str]) -> None:
+        if (told := Names(self._microphone.session, names)) != self._names:
+            self._names = told
+            self.child.send(told)
 
     def share(self, on: bool) -> None:
         """With few cores, partials come less often while the model reads ahead."""
@@ -48,8 +63,11 @@ class Hearing:
             self.child.send(Share(on))
 
     def _ended(self, deaths: int) -> None:
-        self.url, self.loading = None, False
+        self.url, self.loading, self._usable = None, False, False
         error = "Dictation stopped, and is restarting. The last words may be incomplete."
+        if self._microphone.wanted:
+            # That passes too soon to be read.
+            self._notices.error("dictation", "Dictation had to restart. Check the last words that you said.")
         self._microphone.hear(Status("failed", error))
 
     def _hear(self, said: ServiceSaid) -> None:
@@ -59,10 +77,13 @@ class Hearing:
             case Serving(port):
                 self.url, self.loading = f"http://127.0.0.1:{port}/", self._load_now
                 self.on_serving(self.url)
-            case Loaded(error):
-                self.loading, self._microphone.model_error = False, error
+            case Loaded(error, more):
+                self.loading, self._usable, self._microphone.model_error = more, not error, error
                 self._notices.error("speech", error, retry="speech.reload")
                 if error:
-                    self._microphone.give_up()
-        self._microphone.model_loading = isinstance(said, Progress)
+                    self._microphone.stop_waiting()
+            case Improved(error):
+                self.loading = False
+                self._notices.error("speech", error, retry="speech.reload")
+        self._microphone.model_loading = isinstance(said, Progress) and not self._usable
         self._changed()

@@ -5,7 +5,22 @@ from typing import Literal
 
 import msgspec
 
-from yuu_shell.dictation.messages import Commit, Committed, Control, Final, Heard, Level, Listen, Partial, Status
+from yuu_shell.dictation.messages import (
+    Choose,
+    Commit,
+    Committed,
+    Connected,
+    Control,
+    Devices,
+    Final,
+    Focus,
+    Heard,
+    Level,
+    Listen,
+    Partial,
+    Remark,
+    Status,
+)
 from yuu_shell.orchestrator.events import Events
 
 State = Literal["off", "starting", "listening", "failed"]
@@ -14,9 +29,12 @@ State = Literal["off", "starting", "listening", "failed"]
 class Microphone:
     def __init__(self, tell: Callable[[Control], None], events: Events, changed: Callable[[], None]) -> None:
         self._tell, self._events, self._changed = tell, events, changed
-        self.on_words: Callable[[str], None] = lambda _: None
+        self.on_words: Callable[[Final], None] = lambda _: None
         self.wanted = False
         self.page = Status("starting")
+        self.session, self.devices = "", Devices([], False, "")
+        self.device = self._remark = ""
+        self._focused = True
         self.model_error, self.model_loading = "", False
         self.partial, self.level = "", 0.0
         self._commits: dict[int, Callable[[], None]] = {}
@@ -32,7 +50,7 @@ class Microphone:
 
     @property
     def problem(self) -> str:
-        return self.page.text if self.page.state == "failed" else self.model_error
+        return self.page.text if self.page.state == "failed" else self.devices.problem or self.model_error
 
     @property
     def remark(self) -> str:
@@ -41,7 +59,20 @@ class Microphone:
             return (
                 "The speech model is still loading. What you say is kept, and Enter sends once those words have come."
             )
-        return self.problem if self.wanted else ""
+        return (self.problem or self._remark) if self.wanted else ""
+
+    @property
+    def prepared(self) -> bool:
+        """Speech that starts now is heard from its first sound, or else the reason is known."""
+        return self.page.state not in ("idle", "starting") or bool(self.devices.problem)
+
+    def choose(self, device: str) -> None:
+        self.device = device
+        self._tell(Choose(device))
+
+    def focus(self, on: bool) -> None:
+        self._focused = on
+        self._tell(Focus(on))
 
     def listen(self, on: bool) -> None:
         """Always says which, so that any run of toggles ends as the screen shows it."""
@@ -73,24 +104,35 @@ class Microphone:
                 self.level = level if self.wanted else 0
             case Partial(text):
                 self.partial = text
-            case Final(text):
-                self.partial = ""
-                self.on_words(text)
+            case Final():
+                self.partial = heard.rest
+                self.on_words(heard)
+            case Connected(session):
+                self.session, self._remark = session, ""
+            case Devices():
+                self.devices = heard
+            case Remark(text):
+                self._remark = text
             case Committed(number):
                 self._commits.pop(number, lambda: None)()
             case Status(state):
-                connected = self.page.state in ("starting", "failed") and state == "off"
                 self.page = heard
-                if state in ("starting", "failed"):
+                if state in ("idle", "starting", "failed"):
                     self.give_up()
-                elif connected and self.wanted:
-                    self._tell(Listen(True))
+                if state == "idle":
+                    # The page has just loaded, and knows nothing.
+                    for control in (Choose(self.device), Focus(self._focused), Listen(self.wanted)):
+                        self._tell(control)
         self._changed()
 
     def give_up(self) -> None:
         """No final will come. The partial is the best that is known of those words, so it stays, as text."""
         words, self.partial, self.level = self.partial, "", 0
-        self.on_words(words)
+        self.on_words(Final(words))
+        self.stop_waiting()
+
+    def stop_waiting(self) -> None:
+        """What has been sent goes without its last words, which land at the caret when they come."""
         commits, self._commits = self._commits, {}
         for then in commits.values():
             then()

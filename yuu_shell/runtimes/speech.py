@@ -7,7 +7,8 @@ from pathlib import Path
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes.downloads import HubModel, Progress, Report, install_once, installed, unreachable
 
-DEFAULT = "openai/whisper-base"
+QUICK, CAREFUL = "openai/whisper-base", "openai/whisper-small"
+_LARGE = 150 << 20
 _CONVERTED, _ORIGINAL = "model.bin", "model.safetensors"
 _COMPANIONS = ("config.json", "generation_config.json", "tokenizer.json")
 _PINNED = {
@@ -41,15 +42,18 @@ _PINNED = {
 }
 
 
+def is_large(folder: Path) -> bool:
+    """Larger than Whisper base."""
+    return (folder / _CONVERTED).stat().st_size > _LARGE
+
+
 def installed_speech_model(name: str) -> Path | None:
-    name = name or DEFAULT
     own = Path(name).expanduser()
     return own if (own / _CONVERTED).exists() else installed(_folder_name(name))
 
 
 def speech_model(name: str, report: Report) -> Path:
     """`name` is a hub name or a folder, with a Whisper model in CTranslate2's or Transformers' format."""
-    name = name or DEFAULT
     label = f"the speech model {name.rpartition('/')[2]}"
 
     def build(scratch: Path, folder: Path) -> None:
@@ -80,7 +84,7 @@ def _look_up(name: str, label: str) -> HubModel:
 
     no_model = Problem(
         f'"{name}" is neither a folder nor a hub name with a Whisper model in it. '
-        f'Set `model` under [speech] to one such as "{DEFAULT}".'
+        f'Set `model` under [speech] to one such as "{QUICK}".'
     )
     try:
         about = model_info(name, files_metadata=True)

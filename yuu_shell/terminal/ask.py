@@ -61,9 +61,9 @@ def _thought(options: Namespace) -> str:
         return sys.stdin.buffer.read().decode("utf-8-sig", "replace")
     if options.text:
         return " ".join(options.text)
-    from yuu_shell.terminal.transcribe import file_transcriber
+    from yuu_shell.terminal.transcribe import transcript
 
-    if not (heard := file_transcriber(options.home)(options.audio)):
+    if not (heard := transcript(options.home, options.audio)):
         raise Problem(f"No speech was heard in {options.audio}, so nothing was sent.")
     tell(f"Heard: {heard}")
     return heard

@@ -13,7 +13,7 @@ from yuu_shell.credentials import Credential
 from yuu_shell.problem import Problem, suggestion
 from yuu_shell.runtimes import chat, host
 from yuu_shell.runtimes.downloads import installed
-from yuu_shell.runtimes.speech import DEFAULT, installed_speech_model
+from yuu_shell.runtimes.speech import QUICK, installed_speech_model
 from yuu_shell.settings import AgentSettings, read_settings
 from yuu_shell.sidecar.faults import NoRuntime
 from yuu_shell.store.formats import Damaged, TooNew, decode_checkpoint, too_new
@@ -119,12 +119,16 @@ def _microphone(_: folders.Home) -> str:
 
 def _speech(home: folders.Home) -> str:
     settings = read_settings(home.config).speech
-    name = settings.model or DEFAULT
-    if not installed_speech_model(name):
+    name = settings.model or QUICK
+    if settings.base_url:
+        return f"{settings.server.model} at {settings.server.host}"
+    if not (folder := installed_speech_model(name)):
         raise Lack(f"{name} is not here yet. `yuu` and `yuu transcribe` download it.")
-    from yuu_shell.dictation.recogniser import load_recogniser
+    from yuu_shell.dictation.speaker import check_language
+    from yuu_shell.dictation.whisper import Whisper
 
-    load_recogniser(settings, lambda _: None)
+    check_language(settings)
+    Whisper(folder, 1, 1)
     return f"{name}, language {settings.language}"
 
 

@@ -30,7 +30,9 @@ def tell(text: str) -> None:
 class Steps:
     """One line for each step of getting ready, with a bar if it can be counted."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_seconds: bool = False) -> None:
+        """Otherwise it counts bytes."""
+        self._in_seconds = in_seconds
         self._label, self._tenths = "", -1
         self._bar: tqdm[NoReturn] | None = None
 
@@ -45,14 +47,16 @@ class Steps:
             if total and sys.stderr.isatty():
                 from tqdm import tqdm
 
-                self._bar = tqdm(None, label, total, leave=False, unit="B", unit_scale=True)
+                form = "{l_bar}{bar}| {remaining} left" if self._in_seconds else None
+                self._bar = tqdm(None, label, total, leave=False, unit="B", unit_scale=True, bar_format=form)
             elif not total:
                 tell(label)
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
         elif total and 10 * done // total > self._tenths:
             self._tenths = 10 * done // total
-            tell(f"{label}: {done / 1e6:.0f} of {total / 1e6:.0f} MB")
+            share = f"{done / total:.0%}" if self._in_seconds else f"{done / 1e6:.0f} of {total / 1e6:.0f} MB"
+            tell(f"{label}: {share}")
 
     def end(self) -> None:
         if self._bar is not None:

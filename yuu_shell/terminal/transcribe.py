@@ -1,45 +1,54 @@
 """`yuu transcribe`."""
 
-import functools
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from yuu_shell.dictation.files import transcribe_file
-from yuu_shell.dictation.recogniser import Recogniser, load_recogniser
+from yuu_shell.dictation.files import Recordings
 from yuu_shell.folders import Home
 from yuu_shell.problem import Problem
 from yuu_shell.settings import read_settings
 from yuu_shell.terminal.printing import Steps, show, show_json, tell
 
+_WORTH_A_BAR = 60
+
 
 def transcribe(options: Namespace) -> None:
     """A file that fails still gets its line, an empty one, so that lines and files stay paired."""
-    read, failures = file_transcriber(options.home), []
-    for path in options.files:
-        try:
-            line = {"file": str(path), "text": read(path)}
-        except Problem as problem:
-            if len(options.files) == 1:
-                raise
-            tell(f"yuu: {problem}")
-            failures.append(path)
-            line = {"file": str(path), "text": "", "error": str(problem)}
-        show_json(line) if options.json else show(line["text"])
+    failures = 0
+    for result, path in zip(_results(options.home, options.files), options.files, strict=True):
+        if isinstance(result, Problem) and len(options.files) == 1:
+            raise result
+        line = {"file": str(path), "text": result}
+        if isinstance(result, Problem):
+            tell(f"yuu: {result}")
+            failures += 1
+            line |= {"text": "", "error": str(result)}
+        show_json(line) if options.json else show(str(line["text"]))
     if failures:
-        raise Problem(f"{len(failures)} of {len(options.files)} files could not be transcribed.")
+        raise Problem(f"{failures} of {len(options.files)} files could not be transcribed.")
 
 
-def file_transcriber(home: Home) -> Callable[[Path], str]:
-    """The model is fetched and loaded when a file first turns out to have speech in it."""
-    settings = read_settings(home.config).speech
+def transcript(home: Home, path: Path) -> str:
+    [result] = _results(home, [path])
+    if isinstance(result, Problem):
+        raise result
+    return result
 
-    @functools.cache
-    def recogniser() -> Recogniser:
-        steps = Steps()
+
+def _results(home: Home, paths: Sequence[Path]) -> Iterator[str | Problem]:
+    fetching, reading = Steps(), Steps(in_seconds=True)
+
+    def progress(done: float, total: float) -> None:
+        if total >= _WORTH_A_BAR:
+            reading.show("Transcribing", round(min(done, total)), round(total))
+
+    with closing(Recordings(read_settings(home.config).speech, fetching.report)) as recordings:
         try:
-            return load_recogniser(settings, steps.report)
+            for result in recordings.transcribe(paths, progress):
+                reading.end()
+                yield result
         finally:
-            steps.end()
-
-    return lambda path: transcribe_file(path, recogniser)
+            fetching.end()
+            reading.end()

@@ -32,6 +32,8 @@ export class Scratchpad extends Card {
       this.state,
       make("span", "meter", ...this.bars),
     );
+    const devices = button("Choose the microphone", () => means.run("dictation.device"), icon("chevron-down"));
+    devices.className = "devices";
     this.destination = make("span", "name");
     this.reason = make("span", "reason");
     this.route = button("", () => shell.run("route.next"), icon("corner-down-right"), this.destination, this.reason);
@@ -42,7 +44,7 @@ export class Scratchpad extends Card {
     send.className = "send";
     this.element.append(this.editor.element, this.problem, make("footer", "", this.microphone, this.route, send));
     this.whereabouts = new Whereabouts(() => shell.run("settings.open"));
-    this.microphone.after(this.whereabouts.element);
+    this.microphone.after(devices, this.whereabouts.element);
     this.editor.box.addEventListener("keydown", (event) => {
       if (!keys.names(event).includes("tab") || !this.hasChoice) return;
       event.preventDefault();

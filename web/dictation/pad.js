@@ -1,0 +1,129 @@
+// The page by itself: a dictation pad for any browser.
+
+import { byId, write, writeClipboard } from "../canvas/dom.js";
+import { Line } from "./line.js";
+
+/** @import {Heard} from "./messages.js" */
+
+const UNSPACED = /[\u3000-\u9fff\uff00-\uffef]/;
+const text = /** @type {HTMLTextAreaElement} */ (byId("text"));
+const device = /** @type {HTMLSelectElement} */ (byId("device"));
+const language = /** @type {HTMLSelectElement} */ (byId("language"));
+
+export function showPad() {
+  const line = new Line(hear);
+  const now = { state: "idle", failure: "", device: "", remark: "", partial: "", copied: "" };
+
+  /** @param {Heard} heard */
+  function hear(heard) {
+    if (heard.type === "level") return meter(line.on ? heard.level : 0);
+    if (heard.type === "partial") now.partial = heard.text;
+    if (heard.type === "remark") now.remark = heard.text;
+    if (heard.type === "final") {
+      insert(heard.text);
+      now.partial = heard.rest || "";
+    }
+    if (heard.type === "devices") {
+      now.device = heard.problem;
+      const listed = [...device.options].map((option) => option.value);
+      device.append(...heard.names.filter((name) => !listed.includes(name)).map((name) => new Option(name, name)));
+    }
+    if (heard.type === "status") {
+      Object.assign(now, { state: heard.state, failure: heard.text || "" });
+      // No final will come, and the partial is the best that is known of those words.
+      if (heard.state === "failed") hear({ type: "final", text: now.partial });
+    }
+    show();
+  }
+
+  function show() {
+    const problem = now.failure || now.device;
+    const listening = now.state === "listening" ? "Listening" : "Starting…";
+    write(byId("toggle"), line.on ? "Stop" : "Start");
+    byId("toggle").setAttribute("aria-pressed", String(line.on));
+    write(byId("state"), line.on ? (problem ? "Not listening" : listening) : "");
+    write(byId("problem"), line.on || now.partial ? problem || now.remark : "");
+    write(byId("partial"), now.partial);
+    write(byId("copy"), text.value && now.copied === text.value ? "Copied" : "Copy");
+    sessionStorage.setItem("text", text.value);
+  }
+
+  function toggle() {
+    line.obey({ type: "listen", on: !line.on });
+    meter(0);
+    text.focus();
+    show();
+  }
+
+  /** @param {HTMLSelectElement} select */
+  function remember(select) {
+    localStorage.setItem(select.id, select.value);
+    line.obey(select === device ? { type: "choose", device: select.value } : { type: "language", code: select.value });
+  }
+
+  byId("toggle").onclick = toggle;
+  byId("copy").onclick = () => {
+    writeClipboard((now.copied = text.value));
+    show();
+  };
+  byId("clear").onclick = () => {
+    // In this way Ctrl+Z brings it back.
+    text.focus();
+    text.select();
+    document.execCommand("delete");
+  };
+  text.oninput = show;
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    toggle();
+  });
+  for (const type of ["focus", "blur"])
+    addEventListener(type, () => line.obey({ type: "focus", on: type === "focus" }));
+  addEventListener("beforeunload", (event) => text.value.trim() && text.value !== now.copied && event.preventDefault());
+
+  const chosen = localStorage.getItem("device");
+  if (chosen) device.append(new Option(chosen, chosen, false, true));
+  for (const select of [device, language]) select.onchange = () => remember(select);
+  remember(device);
+  listLanguages().then(() => remember(language));
+  text.value = sessionStorage.getItem("text") || "";
+  document.body.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
+  /** @type {HTMLElement} */ (document.querySelector("main")).hidden = false;
+  line.obey({ type: "focus", on: true });
+  text.focus();
+}
+
+/** @param {number} level */
+function meter(level) {
+  byId("meter").setAttribute("aria-valuenow", String(level));
+  /** @type {HTMLElement} */ (byId("meter").firstElementChild).style.transform = `scaleX(${level})`;
+}
+
+/** @param {string} words They go in at the caret, and after a selection, which they could not give back. */
+function insert(words) {
+  if (!words) return;
+  const at = text.selectionEnd;
+  const last = at === text.value.length;
+  const spaced = space(text.value.slice(0, at), words) + words + space(words, text.value.slice(at));
+  text.setRangeText(spaced, at, at, "end");
+  if (last) text.scrollTop = text.scrollHeight;
+}
+
+/**
+ * @param {string} left
+ * @param {string} right
+ */
+function space(left, right) {
+  const seam = left.slice(-1) + right.slice(0, 1);
+  return /^\S[^\s.,;:!?)]$/.test(seam) && !UNSPACED.test(seam) ? " " : "";
+}
+
+async function listLanguages() {
+  /** @type {string[]} */
+  const codes = await (await fetch("languages")).json();
+  const names = new /** @type {any} */ (Intl).DisplayNames([], { type: "language" });
+  const options = codes.map((code) => new Option(names.of(code), code));
+  language.append(...options.sort((a, b) => a.text.localeCompare(b.text)));
+  language.value = localStorage.getItem("language") || "";
+}

@@ -1,0 +1,44 @@
+"""The names and identifiers in view, which the user is likely to say and the recogniser to misspell."""
+
+import asyncio
+import re
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from yuu_shell.background import Signal
+from yuu_shell.orchestrator.context import Sight
+from yuu_shell.orchestrator.hearing import Hearing
+from yuu_shell.orchestrator.microphone import Microphone
+from yuu_shell.scene.entities import BRAIN
+from yuu_shell.scene.scene import Scene
+
+_MOST_NAMES, _MOST_CARDS, _MOST_TEXT = 300, 40, 4000
+_PACE = 0.5
+_WORD = re.compile(
+    r"(?<![\w/])(?P<opens>(?:^|[.!?:] |^[-*#>\d. ]+)[\"*(]*)?(?P<code>`)?(?P<word>[^\W\d_]\w{2,39})\b", re.M
+)
+
+
+def names_in(texts: Iterable[str]) -> list[str]:
+    """A capital that only opens a sentence does not make a name, but one that is a whole line, a title, may."""
+    found: dict[str, None] = {}
+    for text in texts:
+        for match in _WORD.finditer(text):
+            word = match["word"]
+            identifier = match["code"] or not (word.isalpha() and word[1:] == word[1:].lower())
+            if identifier or (word.istitle() and (match["opens"] is None or text.strip("# ") == word)):
+                found[word] = None
+    return list(islice(found, _MOST_NAMES))
+
+
+async def follow_names(
+    changed: Signal, scene: Scene, sight: Callable[[], Sight], microphone: Microphone, hearing: Hearing
+) -> None:
+    while await changed.wait():
+        if microphone.wanted:
+            texts = [scene.entities[BRAIN].saved]
+            for entity in sight().entities[:_MOST_CARDS]:
+                turn = scene.last_turn(entity.id)
+                texts += [entity.title, entity.text, turn.reply if turn else ""]
+            hearing.expect(names_in(text[:_MOST_TEXT] for text in texts))
+            await asyncio.sleep(_PACE)
