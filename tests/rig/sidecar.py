@@ -111,4 +111,4 @@ class Sidecar:
         self.said.append(said)
         self._news.set()
         if isinstance(said, Called):
-            self.tell(Returned(said.call, f"result of {said.name}"))
+            self.tell(Returned(said.call, f"result of {said.use.name}"))

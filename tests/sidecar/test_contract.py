@@ -2,11 +2,16 @@
 
 import base64
 import json
+import re
+from collections import Counter
+
+from msgspec.structs import replace
 
 from tests.rig.dialects import CACHED_TOKENS, PROMPT_TOKENS, REPLY_TOKENS, Call
 from tests.rig.sidecar import picture
+from yuu_shell.scene.records import ToolUse
 from yuu_shell.sidecar.messages import Cancel, Done, Failed, Token, Tool
-from yuu_shell.sidecar.profiles import Exchange
+from yuu_shell.sidecar.profiles import Exchange, Section
 
 CAPITAL = "What is the capital of France?"
 CLOCK = Tool("clock", "The time in a city.", {"type": "object", "properties": {"city": {"type": "string"}}})
@@ -46,17 +51,34 @@ async def test_each_turn_has_its_own_tools_and_a_model_without_any_still_answers
     if not (await backend.abilities()).calls_tools:
         assert "Paris" in first.text
         return
-    log = [Exchange(CAPITAL, reply=first.text), Exchange("Ring", reply="Rung.")]
+    looked = replace(first.calls[0].use, result="result of clock", at=len("Looking."))
+    log = [Exchange(CAPITAL, reply=first.text, uses=(looked,)), Exchange("Ring", reply="Rung.")]
     model.scripts += [[Call("clock", {}, "call_2")], [Call("bell", {}, "call_3")], ["Rung."]]
     second = await backend.ask(log[0], "Ring", tools=(BELL,))
     await backend.ask(*log, "Thanks")
 
     requests = [model.next_request() for _ in range(6)]
     assert [offered(request) for request in requests] == [["clock"]] * 2 + [["bell"]] * 3 + [[]]
-    assert [(c.name, c.arguments) for c in first.calls + second.calls] == [("clock", {"city": "Paris"}), ("bell", {})]
-    assert "result of clock" in str(requests[1])
+    used = [(call.use.name, json.loads(call.use.arguments)) for call in first.calls + second.calls]
+    assert used == [("clock", {"city": "Paris"}), ("bell", {})]
+    assert all("result of clock" in str(request) for request in requests[1:])
+    assert not any("Our conversation so far" in str(request) for request in requests)
     assert first.text == "Looking.\n\nNoon in Paris."
     assert first.outcome.reply_tokens == 2 * REPLY_TOKENS
+
+
+async def test_tool_calls_from_another_backend_are_replayed_and_sections_are_system_words(hosted, model):
+    uses = [ToolUse("same", "clock", '{"city": "Oslo"}', "one"), ToolUse("same", "bell", "{}", "rang", along=True)]
+    log = Exchange("Time?", reply="Done.", uses=(*uses, ToolUse("odd:id", "bell", "{}", "rang again")))
+    await hosted.ask(log, "Thanks", tools=(CLOCK, BELL), sections=(Section("Be brief."),))
+
+    request = model.next_request()
+    messages = request.get("messages") or request["input"]
+    assert "Be brief." in str(request.get("system") or [m for m in messages if m.get("role") == "system"])
+    assert re.search("Time.*Oslo.*one.*rang.*rang again.*Done.*Thanks", str(messages))
+    if (await hosted.abilities()).steers:
+        ids = re.findall(r"'(?:\w+_)?id': '([^']*)'", str(messages))
+        assert Counter(ids) == {"same": 2, "used00001": 2, "used00002": 2}
 
 
 async def test_a_picture_goes_as_a_picture_or_is_left_out(backend, model):

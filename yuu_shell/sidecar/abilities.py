@@ -19,6 +19,8 @@ class Abilities(msgspec.Struct, frozen=True):
     prefill_rate: float
     """The tokens a second at which a local model reads, measured at its start. 0 for any other."""
     calls_tools: bool = False
+    steers: bool = True
+    """A turn can be taken up between two steps with other words and tools. Copilot's runtime holds a turn whole."""
 
     @property
     def longest_reply(self) -> int:
@@ -34,4 +36,6 @@ def expected(settings: AgentSettings) -> Abilities:
     if settings.backend == "local":
         return Abilities(settings.window or LOCAL_WINDOW, False, False, True, _SLOW_PREFILL)
     window = settings.window or (32_000 if settings.base_url else 128_000)
-    return Abilities(window, True, can_decide(settings.model), False, 0, calls_tools=True)
+    return Abilities(
+        window, True, can_decide(settings.model), False, 0, calls_tools=True, steers=settings.backend != "copilot"
+    )

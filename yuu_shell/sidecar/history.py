@@ -53,7 +53,7 @@ class History:
 
     def _request(self, first: int, summary: str) -> Request:
         ask, abilities = self._ask, self._backend.abilities
-        messages = prompt(ask.profile, ask.exchanges, first, summary)
+        messages = prompt(ask.profile, ask.exchanges, first, summary, ask.sections)
         request = Request(ask.session, messages, ask.schema if isinstance(ask, Ask) else None, ask.tools)
         request = request if abilities.sees else request.without("pictures")
         return request if abilities.calls_tools else request.without("tools")

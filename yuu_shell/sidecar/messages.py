@@ -5,9 +5,10 @@ from typing import Any
 import msgspec
 
 from yuu_shell.runtimes.downloads import Progress
+from yuu_shell.scene.records import ToolUse
 from yuu_shell.settings import AgentSettings
 from yuu_shell.sidecar.abilities import Abilities as Abilities
-from yuu_shell.sidecar.profiles import Exchange, Profile
+from yuu_shell.sidecar.profiles import Exchange, Profile, Section
 
 Schema = dict[str, Any]
 
@@ -46,6 +47,7 @@ class Ask(_Message, frozen=True):
     conversation: str = ""
     tools: tuple[Tool, ...] = ()
     """The only ones that this turn has."""
+    sections: tuple[Section, ...] = ()
 
 
 class Returned(_Message, frozen=True):
@@ -64,6 +66,7 @@ class Prefill(_Message, frozen=True):
     session: str
     exchanges: list[Exchange]
     tools: tuple[Tool, ...] = ()
+    sections: tuple[Section, ...] = ()
 
 
 class Warm(_Message, frozen=True):
@@ -113,12 +116,13 @@ class Token(_Message, frozen=True):
 
 
 class Called(_Message, frozen=True):
-    """The model waits for `Returned`. The name is one of the turn's tools; the arguments are unchecked."""
+    """The model waits for `Returned`. The name is one of the turn's tools; the arguments are some JSON object."""
 
     request: str
     call: str
-    name: str
-    arguments: dict[str, Any]
+    use: ToolUse
+    last: bool
+    """Its result ends the step: the model is asked again next."""
 
 
 class Done(_Message, frozen=True):

@@ -6,8 +6,10 @@ from contextlib import asynccontextmanager
 from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from yuu_shell.problem import Problem
+from yuu_shell.scene.records import ToolUse
 from yuu_shell.sidecar.faults import Faults
 from yuu_shell.sidecar.messages import Tool
 
@@ -22,7 +24,8 @@ ENDINGS: dict[str | None, Ending] = {
     "refusal": "refused",
 }
 """By the reason that OpenAI's or Anthropic's API gives. With any other, the reply is whole."""
-RunTool = Callable[[str, dict[str, Any]], Awaitable[str]]
+RunTool = Callable[[ToolUse, bool], Awaitable[str]]
+"""It is told whether the call is the last of its step."""
 
 
 class Usage(msgspec.Struct):
@@ -84,22 +87,13 @@ class Reply:
         if self._steps > MAX_STEPS:
             raise Problem(f"The model called tools {MAX_STEPS} times without finishing. Retry, or ask for less.")
 
-    async def call(self, name: str, arguments: str) -> str:
-        """What to tell the model. A tool that this turn does not have is never run."""
-        if name not in self._tools or not self._run_tool:
-            return f"There is no tool named {name}."
-        try:
-            values = msgspec.json.decode(arguments or "{}", type=dict[str, Any])
-        except msgspec.DecodeError as error:
-            return f"The arguments must be a JSON object: {error}"
-        self._ran_a_tool = self._after_a_tool = True
-        self._calls += 1
-        self.pulse()
-        try:
-            return await self._run_tool(name, values)
-        finally:
-            self._calls -= 1
-            self.pulse()
+    async def call(self, uses: Sequence[ToolUse]) -> tuple[ToolUse, ...]:
+        """One step's calls, in order, with what to tell the model. A tool that this turn does not have is never run."""
+        results = [self._objection(use) for use in uses]
+        sound = [number for number, objection in enumerate(results) if not objection]
+        for number in sound:
+            results[number] = await self._run(replace(uses[number], along=number != sound[0]), number == sound[-1])
+        return tuple(replace(use, result=result) for use, result in zip(uses, results, strict=True))
 
     def end(self, ending: Ending, faults: Faults) -> None:
         if ending == "refused" or self.refusal:
@@ -110,3 +104,23 @@ class Reply:
             raise faults.lost(begun=True)
         if ending == "length":
             self.write(" […]")
+
+    def _objection(self, use: ToolUse) -> str:
+        if use.name not in self._tools:
+            return f"There is no tool named {use.name}."
+        try:
+            msgspec.json.decode(use.arguments, type=dict[str, Any])
+        except msgspec.DecodeError as error:
+            return f"The arguments must be a JSON object: {error}"
+        return ""
+
+    async def _run(self, use: ToolUse, last: bool) -> str:
+        assert self._run_tool
+        self._ran_a_tool = self._after_a_tool = True
+        self._calls += 1
+        self.pulse()
+        try:
+            return await self._run_tool(use, last)
+        finally:
+            self._calls -= 1
+            self.pulse()

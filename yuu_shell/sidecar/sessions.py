@@ -5,13 +5,14 @@ import logging
 import secrets
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Any, get_args
+from typing import get_args
 from weakref import WeakValueDictionary
 
 from msgspec.structs import asdict
 
 from yuu_shell.folders import Home
 from yuu_shell.problem import Problem
+from yuu_shell.scene.records import ToolUse
 from yuu_shell.sidecar import attempts
 from yuu_shell.sidecar.backends.backend import Backend, Request
 from yuu_shell.sidecar.backends.choice import backend_for
@@ -122,10 +123,10 @@ class Sessions:
         except Exception as error:
             self._say(Failed(ask.request, backend.explain(error), **asdict(reply.usage)))
 
-    async def _call(self, request: str, name: str, arguments: dict[str, Any]) -> str:
+    async def _call(self, request: str, use: ToolUse, last: bool) -> str:
         call = secrets.token_hex(8)
         self._calls[call] = asyncio.get_running_loop().create_future()
-        self._say(Called(request, call, name, arguments))
+        self._say(Called(request, call, use, last))
         try:
             return await self._calls[call]
         finally:

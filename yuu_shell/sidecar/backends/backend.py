@@ -19,7 +19,7 @@ from yuu_shell.sidecar.abilities import expected
 from yuu_shell.sidecar.faults import Faults
 from yuu_shell.sidecar.markers import Markers
 from yuu_shell.sidecar.messages import Listed, Ready, Said, Schema, Tool
-from yuu_shell.sidecar.profiles import Message, Picture
+from yuu_shell.sidecar.profiles import Message, Picture, without_tools
 from yuu_shell.sidecar.reply import Ending, Reply
 
 Feature = Literal["schema", "pictures", "tools"]
@@ -42,13 +42,19 @@ class Request(msgspec.Struct, frozen=True):
     def turns(self) -> list[Message]:
         return [message for message in self.messages if message.role != "system"]
 
+    @property
+    def whole(self) -> list[Message]:
+        """With one system message, since some chat templates take no more."""
+        return [Message("system", self.instructions), *self.turns]
+
     def uses(self, feature: Feature) -> bool:
         return self != self.without(feature)
 
     def without(self, *features: Feature) -> "Request":
+        messages = without_tools(self.messages) if "tools" in features else self.messages
         return Request(
             self.session,
-            [replace(message, pictures=()) for message in self.messages] if "pictures" in features else self.messages,
+            [replace(message, pictures=()) for message in messages] if "pictures" in features else messages,
             None if "schema" in features else self.schema,
             () if "tools" in features else self.tools,
         )
@@ -95,7 +101,8 @@ class Backend(ABC):
         """The prompt's tokens, or a generous guess."""
         size = sum(len(message.content.encode()) + 16 for message in request.messages)
         pictures = sum(len(message.pictures) for message in request.messages)
-        return (size + len(msgspec.json.encode(request.tools))) * 2 // 7 + pictures * _PICTURE_TOKENS
+        tools = [*request.tools, *(use for message in request.messages for use in message.uses)]
+        return (size + len(msgspec.json.encode(tools))) * 2 // 7 + pictures * _PICTURE_TOKENS
 
     async def models(self) -> list[Listed]:
         return []

@@ -2,13 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import anthropic
 import httpx2
 
+from yuu_shell.scene.records import ToolUse
 from yuu_shell.settings import on_this_machine
 from yuu_shell.sidecar.backends.backend import Backend, Request, encoded
 from yuu_shell.sidecar.faults import Fault
@@ -48,7 +49,9 @@ class ClaudeBackend(Backend):
             await self._client.close()
 
     async def _reply(self, request: Request, reply: Reply) -> Ending:
-        messages = [_message(message) for message in request.turns]
+        # Some servers of this API refuse tool calls in the history of a request that has no tools.
+        request = request if request.tools else request.without("tools")
+        messages = [part for message in request.turns for part in _messages(message)]
         messages[-1]["content"][-1] |= _CACHE_UP_TO_HERE
         system = [{"type": "text", "text": request.instructions, **_CACHE_UP_TO_HERE}]
         fields: dict[str, Any] = {"system": system, "messages": messages}
@@ -65,9 +68,8 @@ class ClaudeBackend(Backend):
                 ending, blocks = await self._step(fields, reply)
             if ending != "whole" or not (calls := [block for block in blocks if block["type"] == "tool_use"]):
                 return ending
-            texts = [(call["id"], await reply.call(call["name"], json.dumps(call["input"]))) for call in calls]
-            results = [{"type": "tool_result", "tool_use_id": id, "content": text} for id, text in texts]
-            messages += [{"role": "assistant", "content": blocks}, {"role": "user", "content": results}]
+            uses = await reply.call([ToolUse(call["id"], call["name"], json.dumps(call["input"])) for call in calls])
+            messages += [{"role": "assistant", "content": blocks}, _results(uses)]
 
     async def _step(self, fields: dict[str, Any], reply: Reply) -> tuple[Ending, list[dict[str, Any]]]:
         assert self._client
@@ -112,7 +114,14 @@ def _narrowed(schema: Schema) -> Schema:
         raise Fault(f"The schema cannot be sent: {error}", 400, str(error)) from error
 
 
-def _message(message: Message) -> dict[str, Any]:
+def _messages(message: Message) -> list[dict[str, Any]]:
     sources = [{"type": "base64", "media_type": p.media_type, "data": encoded(p)} for p in message.pictures]
     pictures = [{"type": "image", "source": source} for source in sources]
-    return {"role": message.role, "content": [*pictures, {"type": "text", "text": message.content}]}
+    text = [{"type": "text", "text": message.content}] if message.content or not message.uses else []
+    calls = [{"type": "tool_use", "id": u.id, "name": u.name, "input": json.loads(u.arguments)} for u in message.uses]
+    return [{"role": message.role, "content": [*pictures, *text, *calls]}, *([_results(message.uses)] if calls else [])]
+
+
+def _results(uses: Sequence[ToolUse]) -> dict[str, Any]:
+    blocks = [{"type": "tool_result", "tool_use_id": use.id, "content": use.result} for use in uses]
+    return {"role": "user", "content": blocks}

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from msgspec.structs import replace
 
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes.downloads import Progress
+from yuu_shell.scene.records import ToolUse
 from yuu_shell.sidecar.backends.backend import Backend, Request, encoded
 from yuu_shell.sidecar.backends.copilot_runtime import bare_session, start_runtime
 from yuu_shell.sidecar.backends.copilot_turn import Gate, Turn
@@ -23,7 +25,7 @@ from yuu_shell.sidecar.compaction import digest
 from yuu_shell.sidecar.faults import Fault
 from yuu_shell.sidecar.markers import safe_id
 from yuu_shell.sidecar.messages import Listed, Tool
-from yuu_shell.sidecar.profiles import Message
+from yuu_shell.sidecar.profiles import Message, without_tools
 from yuu_shell.sidecar.reply import Ending, Reply
 
 _RETOLD = "Our conversation so far, one JSON message a line:\n{}\n\nIt goes on with my next message:\n\n"
@@ -141,7 +143,7 @@ class CopilotBackend(Backend):
         if opened.tools != request.tools:
             await opened.session.set_tools(self._tools(request))
             opened.tools = request.tools
-        unheard = request.turns[-1:] if resumed else request.turns
+        unheard = without_tools(request.turns[-1:] if resumed else request.turns)
         stop_listening = opened.session.on(turn.hear)
         try:
             await opened.session.send(_text(unheard), attachments=_pictures(unheard), response_schema=request.schema)
@@ -206,7 +208,8 @@ class CopilotBackend(Backend):
     def _tools(self, request: Request) -> list[copilot.Tool]:
         async def run(call: copilot.ToolInvocation) -> copilot.ToolResult:
             reply = self._gate.turns[call.session_id].reply
-            return copilot.ToolResult(await reply.call(call.tool_name, json.dumps(call.arguments or {})))
+            [use] = await reply.call([ToolUse(call.tool_call_id, call.tool_name, json.dumps(call.arguments or {}))])
+            return copilot.ToolResult(use.result)
 
         return [
             copilot.Tool(tool.name, tool.description, run, tool.parameters, overrides_built_in_tool=True)
@@ -219,7 +222,11 @@ def _without_time_stamp(message: dict[str, Any], _: object) -> dict[str, str]:
 
 
 def _digest(messages: Sequence[Message]) -> str:
-    return digest([(message.role, message.content.strip(), message.pictures) for message in messages])
+    """The same however tool calls part a reply."""
+    turns = [(role, list(parts)) for role, parts in groupby(messages, lambda message: message.role)]
+    return digest(
+        [(role, [word for m in parts for word in m.content.split()], parts[0].pictures) for role, parts in turns]
+    )
 
 
 def _text(messages: Sequence[Message]) -> str:

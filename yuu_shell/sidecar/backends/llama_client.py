@@ -56,7 +56,7 @@ class LlamaClient:
         self.idle.clear()
         try:
             async with self._room:
-                slot = self._take(request.session, tokens)
+                slot = self._take(request, tokens)
                 slot.busy, slot.tokens = True, tokens
                 try:
                     with explained(self._faults, reply):
@@ -72,13 +72,13 @@ class LlamaClient:
             if not self._replies:
                 self.idle.set()
 
-    async def read_ahead(self, session: str, tokens: Sequence[int]) -> int | None:
+    async def read_ahead(self, request: Request, tokens: Sequence[int]) -> int | None:
         """Gives how many tokens were read already, or None if a reply took the slot meanwhile.
 
         Cancelling it loses nothing, not even the piece under way.
         """
         await self._quiet()
-        slot = self._take(session, tokens)
+        slot = self._take(request, tokens)
         known = slot.shared(tokens)
         taken = slot.used
         while slot.used == taken and slot.shared(tokens) < len(tokens):
@@ -96,7 +96,7 @@ class LlamaClient:
 
     def release(self, session: str) -> None:
         for slot in self._slots:
-            if slot.session == session:
+            if slot.session.partition("\n")[0] == session:
                 slot.session = ""
 
     async def close(self) -> None:
@@ -105,10 +105,13 @@ class LlamaClient:
             await asyncio.gather(self._piece, return_exceptions=True)
         await self._client.close()
 
-    def _take(self, session: str, tokens: Sequence[int]) -> Slot:
-        slot = best_slot(self._slots, session, tokens)
-        self.release(session)
-        slot.session, slot.used = session, time.monotonic()
+    def _take(self, request: Request, tokens: Sequence[int]) -> Slot:
+        """A session's typed and spoken prompts differ from the start, so each kind keeps a slot of its own."""
+        owner = f"{request.session}\n{request.instructions}"
+        slot = best_slot(self._slots, owner, tokens)
+        for other in self._slots:
+            other.session = "" if other.session == owner else other.session
+        slot.session, slot.used = owner, time.monotonic()
         return slot
 
     async def _quiet(self) -> None:

@@ -58,7 +58,7 @@ class LocalBackend(Backend):
     async def prefill(self, request: Request) -> None:
         assert self._server
         began, tokens = time.monotonic(), await self._tokens(request)
-        if (known := await self._server.read_ahead(request.session, tokens)) is not None:
+        if (known := await self._server.read_ahead(request, tokens)) is not None:
             self._say(Prefilled(request.session, len(tokens), known, round(time.monotonic() - began, 3)))
 
     async def retire(self, session: str) -> None:

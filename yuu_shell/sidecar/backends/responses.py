@@ -6,6 +6,7 @@ import openai
 from msgspec.structs import asdict
 from openai.types.responses import Response
 
+from yuu_shell.scene.records import ToolUse
 from yuu_shell.sidecar.backends.backend import Request, data_url
 from yuu_shell.sidecar.faults import Faults
 from yuu_shell.sidecar.profiles import Message
@@ -13,7 +14,7 @@ from yuu_shell.sidecar.reply import Ending, Reply
 
 
 async def converse(client: openai.AsyncOpenAI, model: str, request: Request, reply: Reply, faults: Faults) -> Ending:
-    fields: dict[str, Any] = {"input": [_message(message) for message in request.messages]}
+    fields: dict[str, Any] = {"input": [item for message in request.whole for item in _items(message)]}
     if request.tools:
         fields["tools"] = [{"type": "function", "strict": False, **asdict(tool)} for tool in request.tools]
     if request.schema is not None:
@@ -33,12 +34,8 @@ async def converse(client: openai.AsyncOpenAI, model: str, request: Request, rep
             return "refused" if response.incomplete_details.reason == "content_filter" else "length"
         if not (calls := [item for item in response.output or () if item.type == "function_call"]):
             return "whole"
-        if said := reply.text[before:]:
-            fields["input"].append({"role": "assistant", "content": said})
-        fields["input"] += [call.model_dump(include={"type", "call_id", "name", "arguments"}) for call in calls]
-        for call in calls:
-            result = await reply.call(call.name, call.arguments)
-            fields["input"].append({"type": "function_call_output", "call_id": call.call_id, "output": result})
+        uses = await reply.call([ToolUse(call.call_id, call.name, call.arguments or "{}") for call in calls])
+        fields["input"] += _items(Message("assistant", reply.text[before:].strip(), uses=uses))
 
 
 async def _step(
@@ -60,7 +57,11 @@ async def _step(
     return response
 
 
-def _message(message: Message) -> dict[str, Any]:
+def _items(message: Message) -> list[dict[str, Any]]:
     pictures = [{"type": "input_image", "image_url": data_url(p), "detail": "auto"} for p in message.pictures]
     content = [*pictures, {"type": "input_text", "text": message.content}] if pictures else message.content
-    return {"role": message.role, "content": content}
+    return [
+        *([{"role": message.role, "content": content}] if content or not message.uses else []),
+        *({"type": "function_call", "call_id": u.id, "name": u.name, "arguments": u.arguments} for u in message.uses),
+        *({"type": "function_call_output", "call_id": use.id, "output": use.result} for use in message.uses),
+    ]
