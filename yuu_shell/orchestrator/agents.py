@@ -38,7 +38,7 @@ from yuu_shell.sidecar.messages import (
     Upgrade,
     Warm,
 )
-from yuu_shell.sidecar.profiles import Exchange, Profile
+from yuu_shell.sidecar.profiles import Exchange, Profile, Section
 
 READY_SESSIONS = 4
 _GARBLED = "A part of this reply came garbled from the agents' process. Retry; yuu.log has the details."
@@ -111,12 +111,17 @@ class Agents:
         self.child.send(Retire(session))
 
     def prefill(
-        self, profile: Profile, session: str, exchanges: Sequence[Exchange], tools: Sequence[Tool] = ()
+        self,
+        profile: Profile,
+        session: str,
+        exchanges: Sequence[Exchange],
+        tools: Sequence[Tool] = (),
+        sections: Sequence[Section] = (),
     ) -> None:
         """Has a local model read a prompt ahead of its ask. With any other, nothing is sent, even to the sidecar."""
         if self.settings.backend == "local":
             self._events.record("sidecar.warm", session=session, profile=profile, exchanges=len(exchanges))
-            self.child.send(Prefill(profile, session, list(exchanges), tuple(tools)))
+            self.child.send(Prefill(profile, session, list(exchanges), tuple(tools), tuple(sections)))
 
     def ask(self, ask: Ask, hear: Callable[[Answer], None]) -> None:
         if self._waiting:

@@ -34,12 +34,17 @@ class Answers:
             self._results.put(request, "transient", state="working")
         if isinstance(answer, Started):
             self._results.put(request, "transient", state="working", model=answer.model)
-        if isinstance(answer, Token):
+        if isinstance(answer, Token) and request.unheard is not None:
+            request.unheard += len(answer.text)
+        elif isinstance(answer, Token):
             self._count(request, answer)
         elif not isinstance(answer, Done | Failed):
             return "going"
         finished = not isinstance(answer, Token)
-        reading = replies.read(request.raw, request.decides or bool(request.schema), finished)
+        if request.spoken:
+            reading = Reading(None, request.raw, [])
+        else:
+            reading = replies.read(request.raw, request.decides or bool(request.schema), finished)
         if reading.decision and not request.decision:
             request.decision = reading.decision
             if self._join(request, reading.decision):
@@ -96,7 +101,8 @@ class Answers:
         refused = results.place(request, pieces) if request.may_show and not error else pieces
         kept = [_REFUSED] * any(piece.id for piece in refused) + [piece.markdown for piece in refused]
         words = "\n\n".join(filter(None, [reading.words, *kept]))
-        if not (words or request.entities or error):
+        wordless = bool(request.turn.uses or request.turn.cut)
+        if not (words or request.entities or error or wordless):
             error = "The model gave no answer that could be read. Retry."
         if acts and not refused and not error:
             results.put(request, "transient", state="done", reply=words)
@@ -106,8 +112,8 @@ class Answers:
                 results.notify(words)
         else:
             results.give_card(request)
-            words = words or ("" if error else "*On the canvas.*")
-            raw = request.raw if request.raw.strip() != words else ""
+            words = words or ("" if error or wordless else "*On the canvas.*")
+            raw = request.raw if request.raw.strip() != words.strip() else ""
             results.put(
                 request,
                 "durable",

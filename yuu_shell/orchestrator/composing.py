@@ -50,3 +50,12 @@ def compose(
     lifts = "" if abilities.decides or schema else asked_form(thought)
     request = Request(turn, *ids, route, seen, told, decides, may_show or bool(lifts), schema, lifts)
     return request, action if by_code else None
+
+
+def compose_spoken(scene: Scene, abilities: Abilities, words: str, seen: Sight, card: Entity) -> Request:
+    """No decision comes before its reply, and no form is asked for, so that the first clause can be spoken at once."""
+    told = context.describe(scene, seen, abilities, card.id)
+    turn = Turn(
+        new_id(), card.id, time.time(), words, told.text, kind="spoken", memory=told.memory, pictures=told.pictures
+    )
+    return Request(turn, card.id, card.session, Route(card.id, "you are on a call with it"), seen, told)

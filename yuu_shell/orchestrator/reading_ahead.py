@@ -25,11 +25,12 @@ async def read_ahead(
         editor = scene.entities[thoughts.view.caret.id]
         source = editor.id if editor.kind == "conversation" and not editor.parked else SCRATCHPAD
         thinking = microphone.state == "listening" or scene.entities[source].text
-        if agents.abilities.local and not agents.loading and thinking:
+        if agents.abilities.local and not agents.loading and thinking and not thoughts.turns.on_a_call:
             request = thoughts.foreseen(source)
             if not any(other.card == request.card for other in thoughts.turns.active.values()):
                 turns = history.leading_to(scene, request.turn)
-                prompt = request.session, await in_background(partial(history.exchanges, turns, catalog))
+                exchanges = await in_background(partial(history.exchanges, turns, catalog))
+                prompt = request.session, exchanges, *thoughts.turns.toolbox.offer(request.card, "typed")
                 if prompt != read:
                     agents.prefill(PROFILE, *(read := prompt))
             await asyncio.sleep(_PACE)

@@ -42,12 +42,26 @@ class Request:
     created: bool = False
     ended: bool = False
     changed: asyncio.Event = field(default_factory=asyncio.Event)
+    id: str = ""
+    """That of the turn that it began with. Work that goes on after a spoken ask is a new turn of the same request."""
+    lane: str = ""
+    """Whose slots it takes, if not those of its kind."""
+    chores: set[asyncio.Task[None]] = field(default_factory=set)
+    """What is being done for its ask: tools that run, and pictures that are read."""
+    wanted: asyncio.Event = field(default_factory=asyncio.Event)
+    """A spoken ask is waiting to join it."""
+    unheard: int | None = None
+    """After a cut, its words are dropped. This many characters of the present step have been."""
 
     @property
     def homeless(self) -> bool:
         return self.turn.conversation == SCRATCHPAD
 
     @property
+    def spoken(self) -> bool:
+        return self.turn.kind == "spoken"
+
+    @property
     def step(self) -> str:
         """The send and all that comes of it are undone together."""
-        return f"turn {self.turn.id} {id(self)}"
+        return f"turn {self.id or self.turn.id} {id(self)}"

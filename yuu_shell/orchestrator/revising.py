@@ -35,9 +35,9 @@ class Revising:
         return turn
 
     def ask_again(self, turn: Turn, thought: str | None = None) -> None:
-        """In its place, with what is in view now. The turns after it stay."""
+        """In its place, with what is in view now. The turns after it stay. It is typed: only a call speaks."""
         thought = turn.thought if thought is None else as_text(thought).strip()
-        if not thought:
+        if not thought and (turn.thought or not turn.joined):
             raise Problem("The thought is empty, so nothing was sent.")
         self._ask(replace(turn, thought=thought), self.scene.entities[turn.conversation], [])
 
@@ -57,7 +57,7 @@ class Revising:
         if len(self.scene.turns_of(source.id)) == 1 and not source.text and not self.scene.is_linked(source.id):
             operations.append(Remove(source.id))
         self.turns.stop(turn.id)
-        moved = replace(turn, id=new_id(), conversation=card.id, directions="", raw="", offers=())
+        moved = replace(turn, id=new_id(), conversation=card.id, directions="", raw="", offers=(), joined="")
         if again or turn.unfinished:
             self._ask(moved, card, operations)
         else:
@@ -73,5 +73,5 @@ class Revising:
         left = [entity for entity in seen.entities if entity.id not in stale and Remove(entity.id) not in operations]
         seen = seen._replace(entities=left, total=seen.total - len(seen.entities) + len(left))
         request, _ = compose(self.scene, self.agents.abilities, turn.thought, Route(card.id, ""), seen, card)
-        request.turn = replace(request.turn, id=turn.id, kind=turn.kind)
+        request.turn = replace(request.turn, id=turn.id, joined="" if turn.thought else turn.joined)
         self.turns.start(request, [*operations, *map(Remove, stale)])

@@ -1,7 +1,9 @@
-"""Runs turns: four at once, and those of one conversation in order."""
+"""Runs turns as the schedule says: asks the model, runs its tools, and lets a spoken ask join between two steps."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Coroutine, Iterable
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -12,15 +14,18 @@ from yuu_shell.orchestrator.answers import Answers
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.results import Results, unanswered
 from yuu_shell.orchestrator.routing import Route
-from yuu_shell.scene.changes import Change, Operation, Put, PutTurn
+from yuu_shell.orchestrator.schedule import Schedule
+from yuu_shell.orchestrator.tools import Toolbox
+from yuu_shell.scene.changes import Change, DropTurn, Operation, Put, PutTurn
 from yuu_shell.scene.entities import SCRATCHPAD, Turn, new_id
 from yuu_shell.scene.scene import Scene
-from yuu_shell.sidecar.messages import Answer, Ask
+from yuu_shell.sidecar.messages import Answer, Ask, Called
 from yuu_shell.sidecar.profiles import Exchange, Profile
 from yuu_shell.store.catalog import Catalog
 
-SLOTS = 4
 PROFILE: Profile = "canvas_orchestrator"
+_MONOLOGUE = 300
+"""After a cut, this many unheard characters show that the model is not just announcing a tool."""
 
 
 class Turns:
@@ -36,29 +41,77 @@ class Turns:
         self._scene, self._agents, self._results, self._answers = scene, agents, results, answers
         self._catalog, self._changed = catalog, changed
         self.active: dict[str, Request] = {}
-        """By turn, oldest first."""
-        self._reading: set[asyncio.Task[None]] = set()
+        """By their ids, oldest first."""
+        self.toolbox, self.on_a_call = Toolbox(), False
+        self._schedule = Schedule()
+        self._warming: set[asyncio.Task[None]] = set()
         for turn in [turn for turns in scene.turns.values() for turn in turns.values() if turn.unfinished]:
             self._abandon(unanswered(turn))
         scene.listeners.append(self._follow)
 
     def start(self, request: Request, operations: Iterable[Operation] = ()) -> None:
         """One change makes the operations and puts the turn in the scene, so no crash can lose the thought."""
-        if replaced := self.active.get(request.turn.id):
+        assert self.on_a_call or not request.spoken
+        request.id = request.turn.id
+        for replaced in self._under(request.id):
             self._end(replaced)
+            if replaced.turn.id != request.id:
+                self._results.put(replaced, "durable", state="stopped")
         if request.homeless:
             self._results.expect(request, self.active.values())
-        self.active[request.turn.id] = request
+        self._enter(request)
         self._scene.change("user", "undoable", [*operations, PutTurn(request.turn)], request.step)
         self._advance()
 
     def stop(self, id: str | None) -> None:
-        """A conversation's turns, one turn, or with None every one. What was written so far stays."""
-        for request in [r for r in self.active.values() if id in (None, r.card, r.turn.id)]:
+        """A conversation's asks, one ask, or with None every one. What was written so far stays."""
+        for request in self._under(id):
             self._end(request)
             self._results.give_card(request)
             self._results.put(request, "durable", state="stopped")
         self._advance()
+
+    def busy(self, conversation: str) -> bool:
+        return bool(self._under(conversation))
+
+    def reword(self, request: Request, thought: str) -> None:
+        """It keeps its place, in the queue or in the turn that it has joined, and its reply begins again."""
+        running = bool(request.asked)
+        self._withdraw(request)
+        request.raw = ""
+        self._results.put(request, "durable", thought=thought, cut=False, **history.cut_at(request.turn, 0))
+        if running:
+            self._ask(request)
+
+    def cut(self, request: Request, heard: int) -> None:
+        """The words go and the work stays. A model that has no tools has only words, so it is stopped."""
+        self._results.put(request, "durable", cut=True, **history.cut_at(request.turn, heard))
+        request.raw, request.unheard = request.turn.reply, len(request.raw) - len(request.turn.reply)
+        if request.chores and request.turn.uses:
+            request.unheard = 0  # A tool is running, which no ask may interrupt.
+        if not self._agents.abilities.calls_tools and not self._agents.loading:
+            self._end(request)
+            self._results.put(request, "durable", state="done")
+        self._advance()
+
+    def hang_up(self) -> None:
+        self.on_a_call = False
+        self._schedule.hang_up()
+        self._advance()
+
+    def read_ahead(self, request: Request) -> None:
+        """Has a local model read the prompt that this request would have."""
+
+        def prefill(exchanges: list[Exchange]) -> None:
+            self._agents.prefill(
+                PROFILE, request.session, exchanges, *self.toolbox.offer(request.card, request.turn.kind)
+            )
+
+        if self._agents.abilities.local:
+            self._with_history(request, prefill, self._warming)
+
+    def _under(self, id: str | None) -> list[Request]:
+        return [request for request in self.active.values() if id in (None, request.card, request.id, request.turn.id)]
 
     def _follow(self, change: Change, inverse: list[Operation]) -> None:
         """A turn that is undone stops. One whose card is deleted gets a new one. One that comes back offers Retry."""
@@ -74,13 +127,14 @@ class Turns:
         ]:
             if change.durability == "undoable" and request.card not in scene.entities and not request.homeless:
                 request.card, request.session = replacements.setdefault(request.card, (new_id(), new_id()))
+                self._schedule.entries[request.id].conversation = request.card
                 self._results.expect(request, self.active.values())
                 self._results.rehome(request, SCRATCHPAD)
             else:
                 self._end(request)
         for turn in [op.turn for op in change.operations if isinstance(op, PutTurn) and op.turn.unfinished]:
-            running = self.active.get(turn.id)
-            if scene.turns_of(turn.conversation).get(turn.id) is turn and not (running and running.turn is turn):
+            running = any(request.turn is turn for request in self.active.values())
+            if scene.turns_of(turn.conversation).get(turn.id) is turn and not running:
                 self._abandon(replace(turn, state="stopped"))
         if self.active:
             self._advance()
@@ -90,53 +144,133 @@ class Turns:
         self._results.put(request, "durable")
         self._results.give_card(request)
 
+    def _enter(self, request: Request) -> None:
+        self.active[request.id] = request
+        self._schedule.add(request.id, request.card, request.turn.kind, request.lane)
+
     def _advance(self) -> None:
-        busy = {request.card for request in self.active.values() if request.asked}
-        slots = SLOTS - sum(bool(request.asked) for request in self.active.values())
+        for entry, resumes in self._schedule.advance():
+            request = self.active[entry.id]
+            if resumes:
+                self._resume(request, entry.turn)
+            self._ask(request)
         for request in list(self.active.values()):
-            if slots > 0 and request.card not in busy:
-                slots -= 1
-                self._ask(request)
-            busy.add(request.card)
+            wanted = self._agents.abilities.steers and self._schedule.joiner(request.id)
+            request.wanted.set() if wanted else request.wanted.clear()
+            if wanted and (request.unheard or 0) > _MONOLOGUE:
+                self._hand_over(request)
         self._changed()
 
     def _ask(self, request: Request) -> None:
         asked = request.asked = new_id()
         if request.card in self._scene.entities:
             self._results.give_card(request)
-        turns = history.leading_to(self._scene, request.turn)
 
         def send(exchanges: list[Exchange]) -> None:
-            if request.asked == asked:
-                ask = Ask(asked, PROFILE, request.session, exchanges, request.schema, request.card)
-                self._agents.ask(ask, lambda answer: self._hear(request, answer))
+            tools, sections = self.toolbox.offer(request.card, request.turn.kind)
+            ask = Ask(asked, PROFILE, request.session, exchanges, request.schema, request.card, tools, sections)
+            self._agents.ask(ask, lambda answer: self._hear(request, answer))
 
-        async def send_with_pictures() -> None:
-            send(await in_background(lambda: history.exchanges(turns, self._catalog)))
+        self._with_history(request, send, request.chores)
+
+    def _with_history(
+        self, request: Request, then: Callable[[list[Exchange]], None], chores: set[asyncio.Task[None]]
+    ) -> None:
+        turns = history.leading_to(self._scene, request.turn)
+
+        async def with_pictures() -> None:
+            then(await in_background(lambda: history.exchanges(turns, self._catalog)))
 
         if any(turn.pictures for turn in turns):
-            self._reading.add(task := asyncio.create_task(send_with_pictures()))
-            task.add_done_callback(self._reading.discard)
+            _begin(with_pictures(), chores)
         else:
-            send(history.exchanges(turns, self._catalog))
+            then(history.exchanges(turns, self._catalog))
 
     def _hear(self, request: Request, answer: Answer) -> None:
+        if isinstance(answer, Called):
+            _begin(self._use_tool(request, answer), request.chores)
         match self._answers.hear(request, answer):
             case "ended":
+                for earlier in [self.active[id] for id in self._schedule.end(request.id)]:
+                    self._end(earlier)
+                    self._results.give_card(earlier)
+                    self._results.put(earlier, "durable", state=request.turn.state, error=request.turn.error)
                 self._end(request)
                 self._advance()
             case "moved":
                 self._withdraw(request)
-                self.active[request.turn.id] = self.active.pop(request.turn.id)
+                self._schedule.stop(request.id)
+                self._enter(self.active.pop(request.id))
                 self._advance()
+            case _ if request.unheard and request.wanted.is_set():
+                self._advance()
+
+    async def _use_tool(self, request: Request, called: Called) -> None:
+        """It is on record before it runs, so that a turn that is cut short still shows what it began."""
+        number, request.unheard = len(request.turn.uses), 0 if request.turn.cut else None
+        self._results.give_card(request)
+        self._results.put(request, "durable", uses=(*request.turn.uses, replace(called.use, at=len(request.raw))))
+        result = await self.toolbox.run(request, called.use)
+        uses = list(request.turn.uses)
+        uses[number] = replace(uses[number], result=result)
+        self._results.put(request, "durable", uses=tuple(uses))
+        if not self._schedule.entries[request.id].live:
+            request.unheard = None  # After a hang-up, what comes of the work goes on the card.
+        if called.last and request.wanted.is_set():
+            self._hand_over(request)
+            self._advance()
+        else:
+            self._agents.answer_call(called, result)
+
+    def _hand_over(self, host: Request) -> None:
+        """The next step is a new ask, with the steps so far as its history. So no backend can miss or repeat it."""
+        entry = self._schedule.step(host.id)
+        assert entry
+        self._withdraw(host)
+        self._results.put(host, "durable", raw=host.raw if host.raw.strip() != host.turn.reply.strip() else "")
+        self._move_up(self.active[entry.id], joined=entry.turn)
+        self._ask(self.active[entry.id])
+
+    def _resume(self, request: Request, turn: str) -> None:
+        """After the spoken ask that interrupted it, so that the history stays in the order in which things happened."""
+        self._results.put(request, "durable", state="done")
+        old, request.raw, request.decides = request.turn, "", False
+        request.turn = Turn(
+            new_id(),
+            old.conversation,
+            time.time(),
+            "",
+            old.context,
+            kind=old.kind,
+            memory=old.memory,
+            pictures=old.pictures,
+        )
+        self._move_up(request, joined=turn)
+
+    def _move_up(self, request: Request, joined: str) -> None:
+        """Ahead of the turns that are still waiting."""
+        others = (turn for turn in reversed(self._scene.turns_of(request.card).values()) if turn.id != request.turn.id)
+        waiting = ["", *(turn.id for turn in takewhile(lambda turn: turn.state == "waiting", others))]
+        request.turn = replace(request.turn, joined=joined, state="working")
+        self._scene.change(
+            "agent", "durable", [DropTurn(request.turn), PutTurn(request.turn, waiting[-1])], request.step
+        )
 
     def _end(self, request: Request) -> None:
         self._withdraw(request)
-        del self.active[request.turn.id]
+        self._schedule.stop(request.id)
+        del self.active[request.id]
         request.ended = True
         request.changed.set()
         self._changed()
 
     def _withdraw(self, request: Request) -> None:
-        asked, request.asked = request.asked, ""
+        asked, request.asked, request.unheard = request.asked, "", None
         self._agents.cancel(asked)
+        for chore in request.chores:
+            chore.cancel()
+
+
+def _begin(work: Coroutine[None, None, None], chores: set[asyncio.Task[None]]) -> None:
+    chores.add(task := asyncio.create_task(work))
+    task.add_done_callback(chores.discard)
