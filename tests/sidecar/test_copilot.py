@@ -9,6 +9,7 @@ import psutil
 import pytest
 from msgspec.structs import replace
 
+from tests.rig.calling import Phone
 from tests.rig.dialects import Call
 from tests.rig.enclosure import ENCLOSED, pytest_enclosed
 from tests.rig.sidecar import Sidecar, settings_for
@@ -135,3 +136,20 @@ async def test_signing_in_sends_the_user_to_github_and_can_be_given_up():
         await signing_in
     assert urlsplit(address.result())[:3] == ("https", "github.com", "/login/oauth/authorize")
     assert not [child for child in psutil.Process().children() if "--headless" in child.cmdline()]
+
+
+@enclosed
+async def test_a_spoken_ask_runs_after_the_typed_turn_in_the_same_session_and_may_end_with_a_tool(tmp_path, model):
+    gate = model.gate()
+    model.scripts += [["Typed ", gate, "reply"], ["Goodbye.", Call("end_call", {})], []]
+    async with Phone(tmp_path, **settings_for("copilot", model)) as phone:
+        typed = phone.type("First")
+        await phone.until(lambda: typed.turn.reply)
+        id = phone.call(typed.card).ask("That is all")
+        gate.set()
+
+        assert await phone.answer(id) == ["Goodbye."]
+        assert (phone.line.ran_in(id), phone.goodbyes, phone.outcomes[id]) == (id, [id], ("done", ""))
+    first, second = contents(model.next_request()), contents(model.next_request())
+    assert ["voice call" in sent[0] for sent in (first, second)] == [False, True]
+    assert second[1:] == [first[1], "Typed reply", "That is all"]
