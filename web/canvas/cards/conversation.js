@@ -1,6 +1,7 @@
 import { button, icon, make, write } from "../dom.js";
 import { Card } from "./card.js";
 import { Editor } from "./editor.js";
+import { Questions } from "./questions.js";
 import { TurnRow } from "./turn.js";
 
 /** @import {Board, Shape} from "../board.js" */
@@ -20,6 +21,7 @@ export class ConversationCard extends Card {
     const { shell } = means;
     this.means = means;
     this.resources = make("div", "resources");
+    this.questions = new Questions(id, shell);
     this.editor = new Editor(id, shell, "Reply");
     this.park = button("Park", () => shell.run("conversation.park", { id }), icon("archive"));
     const restore = () => shell.run("conversation.restore", { id });
@@ -44,6 +46,7 @@ export class ConversationCard extends Card {
         this.restore,
       ),
       this.log,
+      this.questions.element,
       this.resources,
       make("footer", "", this.editor.element, send),
     );
@@ -70,6 +73,7 @@ export class ConversationCard extends Card {
     super.fill(body);
     this.earlier.hidden = !body.earlier;
     this.showResources(body.resources || []);
+    this.questions.show(body.questions || []);
     const had = this.rows;
     const newest = body.turns[body.turns.length - 1];
     if (!had.has(newest)) this.fromEnd = had.size ? 0 : body.scroll;
@@ -81,6 +85,7 @@ export class ConversationCard extends Card {
       if (above.nextElementSibling !== element) above.after(element);
       above = element;
     }
+    if (this.fromEnd === 0) this.keepPlace();
   }
 
   /** @param {string[]} ids */

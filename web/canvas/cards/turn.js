@@ -13,7 +13,8 @@ export class TurnRow {
     this.reply = make("div", "prose");
     this.outcome = make("div", "");
     this.offers = make("div", "offers");
-    this.element = make("section", "turn", this.thought, this.offers, this.reply, this.outcome);
+    this.doings = make("p", "doings");
+    this.element = make("section", "turn", this.thought, this.offers, this.reply, this.doings, this.outcome);
     this.html = this.model = this.shown = "";
     this.unfinished = false;
   }
@@ -23,6 +24,9 @@ export class TurnRow {
     this.model = turn.model;
     this.unfinished = turn.state === "waiting" || turn.state === "working";
     write(this.thought, turn.thought);
+    this.element.classList.toggle("spoken", turn.kind === "spoken");
+    this.thought.title = turn.kind === "spoken" ? "Said on a call" : "";
+    write(this.doings, doings(turn));
     if (turn.html !== this.html) showProse(this.reply, (this.html = turn.html));
     const shown = turn.state === "working" && turn.html ? "writing" : turn.state;
     if (shown === this.shown) return;
@@ -30,10 +34,11 @@ export class TurnRow {
     const { board, run, shell } = this.means;
     const which = { id: turn.conversation, turn: turn.id };
     const retry = button("Retry", () => shell.run("turn.retry", which), icon("rotate-cw"), "Retry");
+    const regenerate = button("Regenerate", () => shell.run("turn.regenerate", which), icon("rotate-cw"));
     const revisions = [
       button("Edit and send again", () => this.reword(which), icon("pencil")),
       button("Move to another conversation", () => run("turn.moving", JSON.stringify(which)), icon("corner-up-right")),
-    ];
+    ].filter(() => turn.thought);
     const outcome = {
       waiting: () => [icon("hourglass"), make("p", "", "Waiting for its turn")],
       working: () => [icon("sparkles"), make("p", "", "Thinking")],
@@ -42,7 +47,7 @@ export class TurnRow {
       failed: () => [icon("circle-alert"), make("p", "", turn.error.replace(/ Retry\.$/, "")), retry],
       done: () => [
         copyButton("Copy the reply", () => this.reply.innerText),
-        button("Regenerate", () => shell.run("turn.regenerate", which), icon("rotate-cw")),
+        ...(turn.thought ? [regenerate] : []),
         ...revisions,
       ],
     }[shown]();
@@ -71,4 +76,13 @@ export class TurnRow {
     this.thought.replaceWith(box);
     box.focus();
   }
+}
+
+/** @param {TurnView} turn What happened in it, besides the words. */
+function doings({ tools, cut }) {
+  const used = [...new Set(tools)].map((name) => {
+    const times = tools.filter((other) => other === name).length;
+    return name.replace(/_/g, " ") + (times > 1 ? ` ×${times}` : "");
+  });
+  return [cut && "You cut in", used.length && `Used: ${used.join(", ")}`].filter(Boolean).join(" · ");
 }
