@@ -1,9 +1,26 @@
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
 import pytest
 
+from tests.rig import enclosure
 from tests.rig.enclosure import ENCLOSED, copilot_runtime
 from tests.rig.sidecar import KEY, Sidecar, settings_for
 
 HOSTED = ["openai", "responses", "anthropic", pytest.param("copilot", marks=pytest.mark.copilot)]
+HERE = Path(__file__).parent
+
+
+def awaits_enclosed_run(item):
+    return item.name == "test_every_copilot_test_passes_where_loopback_is_the_only_network"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def enclosed_run(request):
+    """It mostly waits, so it runs beside the other tests here, and the last of them reads its outcome."""
+    with ThreadPoolExecutor(1) as beside:
+        wanted = not ENCLOSED and any(map(awaits_enclosed_run, request.session.items))
+        yield beside.submit(enclosure.pytest_enclosed, "-m", "copilot", HERE) if wanted else None
 
 
 @pytest.fixture(autouse=True)
@@ -29,3 +46,6 @@ async def hosted(request, tmp_path, model):
 def pytest_collection_modifyitems(items):
     """Outside a network namespace, `test_copilot.py` runs these inside one."""
     items[:] = [item for item in items if ENCLOSED or not item.get_closest_marker("copilot")]
+    here = [item for item in items if item.path.parent == HERE]
+    for item in filter(awaits_enclosed_run, here):
+        items.insert(items.index(here[-1]), items.pop(items.index(item)))

@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 
 from tests.rig.calling import Phone
 from tests.rig.dialects import Call
-from tests.rig.enclosure import ENCLOSED, pytest_enclosed
+from tests.rig.enclosure import ENCLOSED
 from tests.rig.sidecar import Sidecar, settings_for
 from yuu_shell.sidecar import history
 from yuu_shell.sidecar.backends.copilot_sign_in import sign_in
@@ -23,8 +22,8 @@ LOG = [Exchange("My cat is Biscuit", reply="You said: My cat is Biscuit")]
 
 
 @pytest.mark.skipif(ENCLOSED, reason="this is that run")
-def test_every_copilot_test_passes_where_loopback_is_the_only_network():
-    finished = pytest_enclosed("-m", "copilot", Path(__file__).parent)
+def test_every_copilot_test_passes_where_loopback_is_the_only_network(enclosed_run):
+    finished = enclosed_run.result()
 
     assert finished.returncode == 0, finished.stdout + finished.stderr
     assert "skipped" not in finished.stdout
