@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any, Literal
 
 from yuu_shell.api import Api
 from yuu_shell.background import Signal
+from yuu_shell.calls.switchboard import Switchboard
 from yuu_shell.commands.camera import add_camera_commands
 from yuu_shell.commands.developer import add_developer_commands
 from yuu_shell.commands.dictation import add_dictation_commands
@@ -20,6 +21,7 @@ from yuu_shell.commands.layout import add_layout_commands
 from yuu_shell.commands.links import add_link_commands
 from yuu_shell.commands.models import add_model_commands
 from yuu_shell.commands.page import add_page_commands
+from yuu_shell.commands.questions import add_question_commands
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
 from yuu_shell.commands.talk import add_talk_commands, add_turn_commands
@@ -90,6 +92,7 @@ class App:
         self._thoughts = thoughts = orchestrate(
             scene, view, microphone, self._agents, self._relevance, catalog, notices, events, self._changed
         )
+        self._switchboard = Switchboard(thoughts)
 
         self.commands = commands = Commands()
         self._shortcuts = Shortcuts(commands, home.shortcuts, notices)
@@ -100,6 +103,7 @@ class App:
         add_dictation_commands(commands, scene, microphone, thoughts.speech, home, notices, self.pages.cue)
         add_talk_commands(commands, thoughts, self._memory)
         add_turn_commands(commands, Revising(scene, view, self._agents, thoughts.router, thoughts.turns), events)
+        add_question_commands(commands, self._switchboard.asking)
         add_inspecting_commands(commands, thoughts, events, home.event_logs)
         add_page_commands(commands, lambda name: self.pages.cue(Cue(name)))
         add_entity_commands(commands, scene, view, notices)

@@ -2,7 +2,7 @@ import argparse
 import importlib
 
 _BENCHMARKS = """dictation transcribing vocabulary drawing starting costs idle routing answering conversation
-delay local prompts"""
+delay local prompts turns"""
 
 parser = argparse.ArgumentParser("build_scripts/bench", description="Measures Yuu beside its peers.")
 parser.set_defaults(run=lambda _: parser.print_help())

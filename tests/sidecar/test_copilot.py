@@ -2,15 +2,15 @@
 
 import asyncio
 import shutil
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 from msgspec.structs import replace
 
+from tests.rig.calling import Phone
 from tests.rig.dialects import Call
-from tests.rig.enclosure import ENCLOSED, pytest_enclosed
+from tests.rig.enclosure import ENCLOSED
 from tests.rig.sidecar import Sidecar, settings_for
 from yuu_shell.sidecar import history
 from yuu_shell.sidecar.backends.copilot_sign_in import sign_in
@@ -22,8 +22,8 @@ LOG = [Exchange("My cat is Biscuit", reply="You said: My cat is Biscuit")]
 
 
 @pytest.mark.skipif(ENCLOSED, reason="this is that run")
-def test_every_copilot_test_passes_where_loopback_is_the_only_network():
-    finished = pytest_enclosed("-m", "copilot", Path(__file__).parent)
+def test_every_copilot_test_passes_where_loopback_is_the_only_network(enclosed_run):
+    finished = enclosed_run.result()
 
     assert finished.returncode == 0, finished.stdout + finished.stderr
     assert "skipped" not in finished.stdout
@@ -135,3 +135,20 @@ async def test_signing_in_sends_the_user_to_github_and_can_be_given_up():
         await signing_in
     assert urlsplit(address.result())[:3] == ("https", "github.com", "/login/oauth/authorize")
     assert not [child for child in psutil.Process().children() if "--headless" in child.cmdline()]
+
+
+@enclosed
+async def test_a_spoken_ask_runs_after_the_typed_turn_in_the_same_session_and_may_end_with_a_tool(tmp_path, model):
+    gate = model.gate()
+    model.scripts += [["Typed ", gate, "reply"], ["Goodbye.", Call("end_call", {})], []]
+    async with Phone(tmp_path, **settings_for("copilot", model)) as phone:
+        typed = phone.type("First")
+        await phone.until(lambda: typed.turn.reply)
+        id = phone.call(typed.card).ask("That is all")
+        gate.set()
+
+        assert await phone.answer(id) == ["Goodbye."]
+        assert (phone.line.ran_in(id), phone.goodbyes, phone.outcomes[id]) == (id, [id], ("done", ""))
+    first, second = contents(model.next_request()), contents(model.next_request())
+    assert ["voice call" in sent[0] for sent in (first, second)] == [False, True]
+    assert second[1:] == [first[1], "Typed reply", "That is all"]

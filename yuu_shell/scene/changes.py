@@ -6,6 +6,7 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from yuu_shell.scene.entities import Camera, Entity, Home, Link, Theme, Turn
+from yuu_shell.scene.records import Question
 
 Origin = Literal["user", "speech", "agent", "yuu"]
 Durability = Literal["transient", "durable", "undoable"]
@@ -35,6 +36,7 @@ class Edit(_Operation, frozen=True):
     form: str | UnsetType = UNSET
     saved: str | UnsetType = UNSET
     home: Home | UnsetType | None = UNSET
+    questions: tuple[Question, ...] | UnsetType = UNSET
 
 
 class Splice(_Operation, frozen=True):

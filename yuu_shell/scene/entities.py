@@ -6,6 +6,8 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 import msgspec
 
+from yuu_shell.scene.records import Question, ToolUse
+
 Written = Literal["text", "code", "table", "checklist", "chart"]
 """The kinds that are a text to edit, each drawn in its own way."""
 Kind = Literal["scratchpad", "brain", "conversation", "image", "file", "browser", "group", Written]
@@ -104,6 +106,8 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """The pictures that its Markdown shows: each one's name there, and its digest."""
     extra: str = ""
     """Imported fields that Yuu has no use for, as a JSON object."""
+    questions: tuple[Question, ...] = ()
+    """Of a conversation: those that its agent has queued."""
 
     @property
     def box(self) -> Box:
@@ -158,6 +162,13 @@ class Turn(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """The entities that its reply made, each with the CRC of the text that it had then."""
     offers: tuple[str, ...] = ()
     """The conversations that it may have been meant for."""
+    uses: tuple[ToolUse, ...] = ()
+    joined: str = ""
+    """The turn that ran it, if that was under way already. With no thought, it is that turn's work going on."""
+    cut: bool = False
+    """The user cut in, so the reply ends with the last that was heard."""
+    question: str = ""
+    """It has no thought, and its reply is this question from the queue, asked aloud."""
 
     @property
     def unfinished(self) -> bool:

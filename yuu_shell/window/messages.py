@@ -7,7 +7,8 @@ import msgspec
 from yuu_shell.commands.shortcuts import Shortcut
 from yuu_shell.notices import Notice
 from yuu_shell.orchestrator.microphone import State
-from yuu_shell.scene.entities import Camera, End, Kind, Side, Theme, TurnState
+from yuu_shell.scene.entities import Camera, End, Kind, Side, Theme, TurnKind, TurnState
+from yuu_shell.scene.records import Question
 from yuu_shell.scene.view import Caret
 
 
@@ -63,6 +64,7 @@ class Body(msgspec.Struct):
     title: str = ""
     resources: list[str] = []
     unsaved: bool = False
+    questions: list[Question] = []
 
 
 class TurnView(msgspec.Struct):
@@ -74,6 +76,9 @@ class TurnView(msgspec.Struct):
     error: str
     model: str
     offers: list[str]
+    kind: TurnKind
+    cut: bool
+    tools: list[str]
 
 
 class Destination(msgspec.Struct):

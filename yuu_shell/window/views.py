@@ -30,7 +30,17 @@ def turn_view(t: Turn) -> TurnView:
     from yuu_shell.window import markdown
 
     return TurnView(
-        t.id, t.conversation, t.thought, markdown.render(t.reply), t.state, t.error, t.model, list(t.offers)
+        t.id,
+        t.conversation,
+        t.thought,
+        markdown.render(t.reply),
+        t.state,
+        t.error,
+        t.model,
+        list(t.offers),
+        t.kind,
+        t.cut,
+        [use.name for use in t.uses],
     )
 
 
@@ -83,7 +93,18 @@ def body(scene: Scene, entity: Entity, turns: list[str], earlier: int) -> Body:
                 else markdown.render_code(start, suffix)
             )
     resources = [resource.id for resource in scene.resources_of(entity)]
-    return Body(entity.id, text, html, turns, earlier, entity.scroll, about, entity.title, resources)
+    return Body(
+        entity.id,
+        text,
+        html,
+        turns,
+        earlier,
+        entity.scroll,
+        about,
+        entity.title,
+        resources,
+        questions=list(entity.questions),
+    )
 
 
 def _suffix(entity: Entity) -> str:
