@@ -21,7 +21,8 @@ def for_recogniser() -> int:
 
 
 def for_careful_recogniser() -> int:
-    return min(6, cores())
+    """With every core, its threads would wait on each other whenever the window wants one."""
+    return max(1, min(6, cores() - 1))
 
 
 def for_generation() -> int:

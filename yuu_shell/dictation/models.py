@@ -22,8 +22,8 @@ from yuu_shell.settings import SpeechSettings
 
 # A final, a partial, and a decode that has been given up and has not noticed yet.
 _WORKERS = 3
-# The seconds that the quick model may take to encode, on every core, for the careful one to keep up with speech.
-_KEEPS_UP = 0.16
+# The seconds that the quick model may take to encode, on the threads of the careful one, for that to keep up.
+_KEEPS_UP = 0.2
 _LEAST_MEMORY = 6 << 30
 _MOST_CAREFUL = 2
 _RETRY_AFTER = 2
