@@ -9,7 +9,9 @@ from typing import IO, TYPE_CHECKING, Any, Literal
 
 from yuu_shell.api import Api
 from yuu_shell.background import Signal
+from yuu_shell.calls.phone import Phone
 from yuu_shell.calls.switchboard import Switchboard
+from yuu_shell.commands.calls import add_call_commands
 from yuu_shell.commands.camera import add_camera_commands
 from yuu_shell.commands.developer import add_developer_commands
 from yuu_shell.commands.dictation import add_dictation_commands
@@ -93,6 +95,7 @@ class App:
             scene, view, microphone, self._agents, self._relevance, catalog, notices, events, self._changed
         )
         self._switchboard = Switchboard(thoughts)
+        self._phone = Phone(thoughts, self._switchboard, microphone, self._hearing.child.send)
 
         self.commands = commands = Commands()
         self._shortcuts = Shortcuts(commands, home.shortcuts, notices)
@@ -103,6 +106,7 @@ class App:
         add_dictation_commands(commands, scene, microphone, thoughts.speech, home, notices, self.pages.cue)
         add_talk_commands(commands, thoughts, self._memory)
         add_turn_commands(commands, Revising(scene, view, self._agents, thoughts.router, thoughts.turns), events)
+        add_call_commands(commands, scene, view, self._phone)
         add_question_commands(commands, self._switchboard.asking)
         add_inspecting_commands(commands, thoughts, events, home.event_logs)
         add_page_commands(commands, lambda name: self.pages.cue(Cue(name)))
@@ -162,7 +166,7 @@ class App:
         return {
             "ready": self._ready(),
             "dictation": self._microphone.state,
-            "call": None,
+            "call": self._phone.call.line.conversation if self._phone.call else None,
             "active_requests": len(self._thoughts.turns.active),
             "window": self._mode == "window",
             "canvas_url": self.pages.url,
@@ -244,6 +248,8 @@ class App:
 
     async def _hear_last_words(self) -> None:
         settled = asyncio.Event()
+        if self._phone.call:
+            self._phone.call.hang_up()
         self._microphone.listen(False)
         self._microphone.settle(settled.set)
         with suppress(TimeoutError):
@@ -270,12 +276,15 @@ class App:
             self._scene.camera.box.overlaps(LOT) and bool(self._scene.parked),
             self._home.dev,
             leaves_to=self._agents.settings.leaves_to,
+            call=views.call_view(self._phone.call, microphone),
         )
 
     def _raise(self) -> None:
         self.desktop.send(Raise())
 
     def _changed(self) -> None:
+        if self._phone.call:
+            self._phone.call.note()
         self.pages.refresh()
         self._signal.send()
         self._prompt_stale.set()

@@ -91,6 +91,7 @@ class SpeechSettings(_Table, frozen=True):
     language: str = "auto"
     vocabulary: Annotated[tuple[str, ...], msgspec.Meta(max_length=5000)] = ()
     device: str = ""
+    voice: str = ""
     hands_free: bool = False
     base_url: str = ""
     api_key_env: str = ""

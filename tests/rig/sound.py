@@ -13,27 +13,17 @@ import av
 import numpy as np
 
 from tests.rig.screen import running
-from yuu_shell.runtimes.downloads import HubModel
+from yuu_shell.runtimes.voices import ENGLISH, voice_file
 
 VOICE_RATE = 22_050
 _AUDIBLE = 0.01
-_VOICE_FILE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
-_VOICE = HubModel(
-    "rhasspy/piper-voices",
-    "787e2bde51f316fdd6727dbe37b765f37c766413",
-    _VOICE_FILE,
-    63_531_379,
-    "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
-    (f"{_VOICE_FILE}.json",),
-)
 
 
 @functools.cache
 def _voice():
     from piper import PiperVoice
 
-    folder = _VOICE.install("the tests' voice", lambda _: None)
-    return PiperVoice.load(folder / _VOICE_FILE.rpartition("/")[2])
+    return PiperVoice.load(voice_file(ENGLISH, lambda _: None))
 
 
 @functools.cache
@@ -130,6 +120,16 @@ class Microphone:
                     mouth.read(until - np.flatnonzero(abs(samples) > _AUDIBLE)[0] / rate)
             yield
             played.result()
+
+    @contextmanager
+    def open_speakers(self):
+        """All that is played goes straight back into the microphone."""
+        loop = "module-loopback", "source=speaker.monitor", "sink=mouth", "latency_msec=30", "adjust_time=0"
+        module = self.run("pactl", "load-module", *loop, capture_output=True, text=True).stdout.strip()
+        try:
+            yield
+        finally:
+            self.run("pactl", "unload-module", module)
 
     def speaker(self):
         return self.recording("speaker")

@@ -18,6 +18,10 @@ export class Line {
     this.eager = false;
     this.quieting = this.releasing = 0;
     this.language = "";
+    this.call = false;
+    this.speaker = Object.assign(new Audio(), { autoplay: true });
+    /** @type {MediaStream | null} */
+    this.voice = null;
     /** @type {{peer: RTCPeerConnection, channel: RTCDataChannel, sender: RTCRtpSender} | null} */
     this.parts = null;
     this.device = new Device((devices) => this.follow(devices));
@@ -41,6 +45,7 @@ export class Line {
       case "listen":
         this.chimes = control.on && !this.device.track;
         this.on = control.on;
+        this.route(Boolean(control.call));
         if (this.on) this.connect();
         this.listen();
         break;
@@ -51,6 +56,18 @@ export class Line {
         return this.request(control);
     }
     this.hold();
+  }
+
+  /** @param {boolean} call Only then does the page play anything, and so only then is there an echo to cancel. */
+  route(call) {
+    if (call === this.call) return;
+    this.call = call;
+    this.device.want({ echoes: call });
+    this.play();
+  }
+
+  play() {
+    Object.assign(this.speaker, { srcObject: this.call ? this.voice : null, muted: false });
   }
 
   /** The device is held ready only while it is likely to be wanted. */
@@ -66,7 +83,7 @@ export class Line {
     clearTimeout(this.quieting);
     if (on) this.send(true);
     else this.quieting = setTimeout(() => this.send(false), SENDS_ON_FOR);
-    this.request({ type: "listen", on });
+    this.request({ type: "listen", on, call: this.call });
   }
 
   /** @param {boolean} sending Even a disabled track would send silence, which costs 6% of a core. */
@@ -94,6 +111,8 @@ export class Line {
       this.chimes = false;
       chime();
     }
+    // What is already on its way would be played for another tenth of a second.
+    if (heard.type === "floor") this.speaker.muted = heard.user;
     this.say(heard);
   }
 
@@ -116,12 +135,16 @@ export class Line {
     channel.onclose = () => fail("The dictation service went away.");
     peer.oniceconnectionstatechange = () =>
       peer.iceConnectionState === "failed" && fail("The dictation service does not answer.");
+    peer.ontrack = (event) => {
+      this.voice = event.streams[0] || new MediaStream([event.track]);
+      this.play();
+    };
     channel.onmessage = (event) => this.hear(JSON.parse(event.data));
     channel.onopen = () => {
       this.send(this.on);
       silent.stop();
       this.request({ type: "language", code: this.language });
-      if (this.on) this.listen();
+      if (this.on || this.call) this.listen();
     };
     try {
       const offer = await peer.createOffer();

@@ -31,8 +31,8 @@ def add_dictation_commands(
 ) -> None:
     @commands.add("dictation.toggle", "Dictation on or off", "primary+shift+d", needs_app=True)
     def toggle() -> None:
-        """Turns dictation on or off."""
-        microphone.listen(not microphone.wanted)
+        """Turns dictation on or off. On a call, mutes or unmutes."""
+        commands.run("call.mute", {}) if microphone.on_a_call else microphone.listen(not microphone.wanted)
 
     @commands.add("dictation.focus", needs_app=True)
     def focus(on: bool) -> None:

@@ -17,6 +17,8 @@ class _Message(msgspec.Struct, frozen=True, tag=str.lower):
 
 class Listen(_Message, frozen=True):
     on: bool
+    call: bool = False
+    """A call is on, so speech goes to that. With `on` false, it is muted."""
 
 
 class Commit(_Message, frozen=True):
@@ -101,7 +103,32 @@ class Level(_Message, frozen=True):
     level: float
 
 
-Heard = Status | Connected | Devices | Remark | Partial | Final | Committed | Level
+class Floor(_Message, frozen=True):
+    """How a call stands."""
+
+    user: bool
+    """The user is speaking, or may not have finished, so the voice keeps still."""
+    hearing: str
+    saying: str
+    done: int
+    """The number of the last piece that was played or dropped."""
+
+
+class Cut(_Message, frozen=True):
+    """The voice has dropped all that it had to say. It had played that share of that piece."""
+
+    number: int
+    share: float
+
+
+class Asked(_Message, frozen=True):
+    text: str
+    amends: bool
+    """It is the last ask again, with what the user went on to say."""
+
+
+OnCall = Floor | Cut | Asked
+Heard = OnCall | Status | Connected | Devices | Remark | Partial | Final | Committed | Level
 
 
 # On the pipe between the shell and the service.
@@ -128,7 +155,19 @@ class Names(_Message, frozen=True):
     names: list[str]
 
 
-Told = Configure | Share | Names
+class Speak(_Message, frozen=True):
+    session: str
+    number: int
+    text: str
+    cuts: int
+    """How many of this call's the shell has heard of."""
+
+
+class Hush(_Message, frozen=True):
+    session: str
+
+
+Told = Configure | Share | Names | Speak | Hush
 
 
 class Serving(_Message, frozen=True):
@@ -147,4 +186,8 @@ class Improved(_Message, frozen=True):
     error: str = ""
 
 
-ServiceSaid = Serving | Progress | Loaded | Improved
+class VoiceLoaded(_Message, frozen=True):
+    error: str = ""
+
+
+ServiceSaid = VoiceLoaded | Serving | Progress | Loaded | Improved

@@ -26,6 +26,7 @@ _WORKERS = 3
 _KEEPS_UP = 0.2
 _LEAST_MEMORY = 6 << 30
 _MOST_CAREFUL = 2
+_FEW_CORES = 6
 _RETRY_AFTER = 2
 
 
@@ -43,7 +44,7 @@ class Models:
         self._loaded = asyncio.Event()
         self._quick: _Tier
         self._careful: _Tier | None = None
-        self._with_careful = 0
+        self._with_careful, self._few_cores = 0, threads.cores() <= _FEW_CORES
         self._error = ""
 
     def configure(self, settings: SpeechSettings, load_now: bool) -> None:
@@ -75,6 +76,7 @@ class Models:
 
     async def _decode(self, job: Job, hurried: bool) -> Words:
         """When the careful model falls behind, the quick one catches up for it."""
+        hurried = hurried and self._few_cores
         careful = self._careful if job.final and not hurried and self._with_careful < _MOST_CAREFUL else None
         tier = careful or self._quick
         self._with_careful += bool(careful)

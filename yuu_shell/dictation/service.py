@@ -6,10 +6,11 @@ from collections.abc import Callable
 from aiohttp import web
 
 from yuu_shell import folders, loopback, ports
-from yuu_shell.dictation.messages import Configure, Names, ServiceSaid, Serving, Share, Told
+from yuu_shell.dictation.messages import Configure, Hush, Names, ServiceSaid, Serving, Share, Speak, Told
 from yuu_shell.dictation.models import Models
 from yuu_shell.dictation.session import Session
 from yuu_shell.dictation.speaker import LANGUAGES
+from yuu_shell.dictation.voice import Voice
 
 _MAX_OFFER = 64 << 10
 _MAX_SESSIONS = 16
@@ -39,10 +40,17 @@ class Service:
                 self._sharing = on
             case Names(id, names) if session := self._sessions.get(id):
                 session.speaker.sees(names)
+            case Speak(id) if (session := self._sessions.get(id)) and session.call:
+                session.call.speak(message)
+            case Hush(id) if (session := self._sessions.get(id)) and session.call:
+                session.call.hush()
             case Configure(settings, _, load_now):
                 self._models.configure(settings, load_now)
                 for session in self._sessions.values():
                     session.speaker.configure(settings)
+
+    def _voice(self) -> Voice:
+        return Voice(self._models.settings, self._say)
 
     def _pace(self) -> float:
         return _SLOW_PACE if self._sharing or self._models.settings.base_url else _PACE
@@ -55,7 +63,7 @@ class Service:
     async def _offer(self, request: web.Request) -> web.Response:
         if len(self._sessions) >= _MAX_SESSIONS:
             raise web.HTTPTooManyRequests(text=f"{_MAX_SESSIONS} dictation pages are open. Close one.")
-        offer, session = await request.read(), Session(self._models, self._pace)
+        offer, session = await request.read(), Session(self._models, self._pace, self._voice)
         try:
             answer = await session.answer(offer.decode())
         except Exception as error:

@@ -1,6 +1,7 @@
 """One connected page: its audio in, its transcript out."""
 
 import asyncio
+import functools
 import re
 import secrets
 import time
@@ -14,6 +15,7 @@ from aiortc.jitterbuffer import JitterBuffer
 from aiortc.mediastreams import MediaStreamError
 
 from yuu_shell.dictation.audio import Framer, Samples
+from yuu_shell.dictation.call import Call
 from yuu_shell.dictation.drain import PATIENCE, Drain
 from yuu_shell.dictation.messages import (
     Commit,
@@ -29,8 +31,10 @@ from yuu_shell.dictation.messages import (
 )
 from yuu_shell.dictation.meter import Meter
 from yuu_shell.dictation.models import Models
+from yuu_shell.dictation.outlet import Outlet
 from yuu_shell.dictation.speaker import Speaker
 from yuu_shell.dictation.transcriber import Transcriber
+from yuu_shell.dictation.voice import Voice
 from yuu_shell.dictation.voice_activity import VoiceActivity
 from yuu_shell.ports import HOST
 
@@ -45,7 +49,7 @@ _request = msgspec.json.Decoder(Request)
 
 
 class Session:
-    def __init__(self, models: Models, pace: Callable[[], float]) -> None:
+    def __init__(self, models: Models, pace: Callable[[], float], voice: Callable[[], Voice]) -> None:
         self.id = secrets.token_hex(6)
         # With no list of its own, aiortc asks a public STUN server.
         self._peer = RTCPeerConnection(RTCConfiguration(iceServers=[]))
@@ -53,7 +57,11 @@ class Session:
         self._opened, self._ended = asyncio.Event(), asyncio.Event()
         self.speaker = Speaker(models.settings)
         self._transcriber = Transcriber(models.decode, self.speaker, self._say, pace)
-        self._voice = VoiceActivity()
+        self._models, self._pace, self._new_voice = models, pace, voice
+        self._activity, self._outlet = VoiceActivity(), Outlet()
+        self.call: Call | None = None
+        self._for_call = False
+        """Where the sound that comes belongs, also after the call has ended."""
         self._drain = Drain()
         self._listening = self._announced = False
         self._meter = Meter()
@@ -70,6 +78,7 @@ class Session:
             self._track: MediaStreamTrack = receiver.track
             # aiortc holds 60 ms of sound back for packets that come out of order, and on loopback none do.
             receiver._RTCRtpReceiver__jitter_buffer = JitterBuffer(capacity=16)  # type: ignore[attr-defined]
+            self._peer.addTrack(self._outlet)
             await self._peer.setLocalDescription(await self._peer.createAnswer())
         except BaseException:
             await self._peer.close()
@@ -92,6 +101,7 @@ class Session:
         except TimeoutError:
             pass
         finally:
+            self._route(call=False)
             await self._peer.close()
 
     def hinder(self, why: str) -> None:
@@ -118,14 +128,29 @@ class Session:
                 self._commit(number)
             case Language(code):
                 self.speaker.choose(code)
-            case Listen(True):
+            case Listen(True, call):
+                self._route(call)
+                self._for_call = call
                 if not self._listening and not self._drain:
                     self._drain.restart()
                 self._listening, self._announced = True, False
                 self._meter = Meter()
-            case Listen(False):
+            case Listen(False, call):
+                self._route(call)
                 self._listening = False
                 self._commit(_STOP)
+
+    def _route(self, call: bool) -> None:
+        if call and not self.call:
+            # The caller is waiting, and so is the model, for these same cores.
+            decode = functools.partial(self._models.decode, hurried=True)
+            self.call = Call(
+                self._new_voice(), lambda say: Transcriber(decode, self.speaker, say, self._pace), self._say
+            )
+        elif self.call and not call:
+            self.call.close()
+            self.call = None
+        self._outlet.play(self.call.packet if self.call else None)
 
     def _commit(self, number: int) -> None:
         """While nothing is being heard, there is no audio to wait for."""
@@ -149,7 +174,8 @@ class Session:
             self._ended.set()
 
     def _take(self, frame: Samples) -> None:
-        self._transcriber.push(frame, self._voice.probability(frame))
+        if ear := self.call if self._for_call else self._transcriber:
+            ear.push(frame, self._activity.probability(frame))
         if (level := self._meter.push(frame)) is not None:
             self._say(Level(level))
         self._remark()
@@ -158,6 +184,8 @@ class Session:
         for number in self._drain.due(time.monotonic(), self._transcriber.speaking):
             self._transcriber.commit(number)
             if number == _STOP and not self._listening:
+                if self.call:
+                    self.call.flush()
                 self._announced = False
                 self._say(Status("off"))
                 self._remark()

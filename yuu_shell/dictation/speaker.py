@@ -41,7 +41,7 @@ class Speaker:
         self._chosen = language
         language = language or self._settings.language
         self._fixed = language in LANGUAGES
-        self._language = language if self._fixed else _locale_language()
+        self.language = language if self._fixed else _locale_language()
 
     def sees(self, names: Sequence[str]) -> None:
         self._seen = list(names)
@@ -52,11 +52,11 @@ class Speaker:
 
     def job(self, utterance: Utterance, final: bool = True) -> Job:
         may_switch = not self._fixed and not self.goes_by_the_last(utterance)
-        return Job(utterance.samples, self._language, may_switch, final, self._vocabulary)
+        return Job(utterance.samples, self.language, may_switch, final, self._vocabulary)
 
     def said(self, words: Words) -> str:
         if words.text and not self._fixed:
-            self._language = words.language
+            self.language = words.language
         return words.text
 
 

@@ -41,6 +41,21 @@ class Transcriber:
     def speaking(self) -> bool:
         return self._segmenter.quiet < _WITHIN_A_WORD
 
+    @property
+    def quiet(self) -> int:
+        """Frames since there was speech."""
+        return self._segmenter.quiet
+
+    @property
+    def shown(self) -> str:
+        """The words that have no final yet."""
+        return functools.reduce(join, (text for _, text in self._unsettled.values()), "")
+
+    @property
+    def pending(self) -> bool:
+        """There is speech that neither the finals nor `shown` have in whole."""
+        return len(self._unsettled) > bool(self._early and self._early.words.done() and self._shows(self._early))
+
     def push(self, frame: Samples, speech: float) -> None:
         self._settle(self._segmenter.push(frame, speech))
         if not (utterance := self._segmenter.open):
@@ -64,7 +79,7 @@ class Transcriber:
                 if isinstance(result, _Decoding):
                     text = self._speaker.said(await result.words)
                     self._unsettled.pop(result.utterance.start, None)
-                    self._say(Final(text, self._shown(), result.utterance.after >= _APART))
+                    self._say(Final(text, self.shown, result.utterance.after >= _APART))
                 else:
                     self._say(result)
         finally:
@@ -103,11 +118,12 @@ class Transcriber:
             if read and read[0] <= utterance.span[1] and not words.cancelled():
                 self._unsettled[utterance.start] = utterance.span[1], (text := self._speaker.said(words.result()))
                 if text != read[1]:
-                    self._say(Partial(self._shown()))
+                    self._say(Partial(self.shown))
 
         words = asyncio.ensure_future(self._decode(self._speaker.job(utterance, final)))
         words.add_done_callback(show)
         return _Decoding(utterance, words)
 
-    def _shown(self) -> str:
-        return functools.reduce(join, (text for _, text in self._unsettled.values()), "")
+    def _shows(self, decoding: _Decoding) -> bool:
+        start, end = decoding.utterance.span
+        return self._unsettled[start][0] == end

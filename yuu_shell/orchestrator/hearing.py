@@ -8,7 +8,17 @@ from msgspec.structs import replace
 
 from yuu_shell import threads
 from yuu_shell.children import Child, python_module
-from yuu_shell.dictation.messages import Configure, Improved, Loaded, Names, ServiceSaid, Serving, Share, Status
+from yuu_shell.dictation.messages import (
+    Configure,
+    Improved,
+    Loaded,
+    Names,
+    ServiceSaid,
+    Serving,
+    Share,
+    Status,
+    VoiceLoaded,
+)
 from yuu_shell.notices import Notices
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.runtimes.downloads import Progress
@@ -82,6 +92,8 @@ class Hearing:
                 self._notices.error("speech", error, retry="speech.reload")
                 if error:
                     self._microphone.stop_waiting()
+            case VoiceLoaded(error):
+                self._notices.error("speech", error)
             case Improved(error):
                 self.loading = False
                 self._notices.error("speech", error, retry="speech.reload")

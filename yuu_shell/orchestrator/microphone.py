@@ -6,17 +6,21 @@ from typing import Literal
 import msgspec
 
 from yuu_shell.dictation.messages import (
+    Asked,
     Choose,
     Commit,
     Committed,
     Connected,
     Control,
+    Cut,
     Devices,
     Final,
+    Floor,
     Focus,
     Heard,
     Level,
     Listen,
+    OnCall,
     Partial,
     Remark,
     Status,
@@ -30,7 +34,9 @@ class Microphone:
     def __init__(self, tell: Callable[[Control], None], events: Events, changed: Callable[[], None]) -> None:
         self._tell, self._events, self._changed = tell, events, changed
         self.on_words: Callable[[Final], None] = lambda _: None
-        self.wanted = False
+        self.on_call: Callable[[OnCall | Connected], None] = lambda _: None
+        self._dictating = False
+        self._call: Literal["", "open", "muted"] = ""
         self.page = Status("starting")
         self.session, self.devices = "", Devices([], False, "")
         self.device = self._remark = ""
@@ -41,9 +47,24 @@ class Microphone:
         self._count = 0
 
     @property
+    def wanted(self) -> bool:
+        """For dictation, which a call suspends."""
+        return self._dictating and not self._call
+
+    @property
+    def on_a_call(self) -> bool:
+        return bool(self._call)
+
+    @property
+    def open(self) -> bool:
+        return self.wanted or self._call == "open"
+
+    @property
     def state(self) -> State:
-        if not self.wanted:
-            return "off"
+        return self.readiness if self.wanted else "off"
+
+    @property
+    def readiness(self) -> State:
         if self.problem:
             return "failed"
         return "listening" if self.page.state == "listening" else "starting"
@@ -59,7 +80,11 @@ class Microphone:
             return (
                 "The speech model is still loading. What you say is kept, and Enter sends once those words have come."
             )
-        return (self.problem or self._remark) if self.wanted else ""
+        return self.trouble if self.wanted else ""
+
+    @property
+    def trouble(self) -> str:
+        return self.problem or self._remark
 
     @property
     def prepared(self) -> bool:
@@ -78,9 +103,20 @@ class Microphone:
         """Always says which, so that any run of toggles ends as the screen shows it."""
         if not on:
             self.settle(lambda: None)
-        self.wanted, self.level = on, 0
-        self._tell(Listen(on))
+        self._dictating, self.level = on, 0
+        self._tell(self._listening)
         self._changed()
+
+    def call(self, state: Literal["", "open", "muted"]) -> None:
+        """Dictation carries on afterwards as it was."""
+        self.settle(lambda: None)
+        self._call, self.level = state, 0
+        self._tell(self._listening)
+        self._changed()
+
+    @property
+    def _listening(self) -> Listen:
+        return Listen(self.open, bool(self._call))
 
     def settle(self, then: Callable[[], None]) -> None:
         """Calls back once every word spoken so far has come, which may be at once."""
@@ -94,14 +130,14 @@ class Microphone:
 
     def hear(self, heard: Heard, transport: str = "") -> None:
         """With no transport, it is the shell's own word on a page that cannot speak."""
-        if not isinstance(heard, Level):
+        if not isinstance(heard, Level | Floor):
             details = msgspec.structs.asdict(heard) | ({"transport": transport} if transport else {})
             if isinstance(heard, Status):
                 details["text"] = heard.text or heard.state
             self._events.record(f"dictation.{type(heard).__name__.lower()}", **details)
         match heard:
             case Level(level):
-                self.level = level if self.wanted else 0
+                self.level = level if self.open else 0
             case Partial(text):
                 self.partial = text
             case Final():
@@ -109,6 +145,9 @@ class Microphone:
                 self.on_words(heard)
             case Connected(session):
                 self.session, self._remark = session, ""
+                self.on_call(heard)
+            case Floor() | Cut() | Asked():
+                self.on_call(heard)
             case Devices():
                 self.devices = heard
             case Remark(text):
@@ -121,7 +160,7 @@ class Microphone:
                     self.give_up()
                 if state == "idle":
                     # The page has just loaded, and knows nothing.
-                    for control in (Choose(self.device), Focus(self._focused), Listen(self.wanted)):
+                    for control in (Choose(self.device), Focus(self._focused), self._listening):
                         self._tell(control)
         self._changed()
 

@@ -35,7 +35,7 @@ async def follow_names(
     changed: Signal, scene: Scene, sight: Callable[[], Sight], microphone: Microphone, hearing: Hearing
 ) -> None:
     while await changed.wait():
-        if microphone.wanted:
+        if microphone.open:
             texts = [scene.entities[BRAIN].saved]
             for entity in sight().entities[:_MOST_CARDS]:
                 turn = scene.last_turn(entity.id)

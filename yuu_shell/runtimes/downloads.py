@@ -50,10 +50,12 @@ class HubModel(msgspec.Struct, frozen=True):
     size: int
     sha256: str
     companions: tuple[str, ...] = ()
+    name: str = ""
+    """Tells apart the models of a repository that has many."""
 
     @property
     def folder_name(self) -> str:
-        return f"{self.repository.replace('/', '--')}-{self.revision[:8]}"
+        return f"{self.name or self.repository.replace('/', '--')}-{self.revision[:8]}"
 
     def fetch(self, into: Path, label: str, report: Report) -> None:
         from huggingface_hub import hf_hub_url

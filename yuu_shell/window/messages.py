@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from yuu_shell.calls.call import Phase
 from yuu_shell.commands.shortcuts import Shortcut
 from yuu_shell.notices import Notice
 from yuu_shell.orchestrator.microphone import State
@@ -100,6 +101,15 @@ class Indicator(msgspec.Struct):
     """Where in the world its result will land. None for on its card."""
 
 
+class CallView(msgspec.Struct):
+    conversation: str
+    phase: Phase
+    muted: bool
+    hearing: str
+    saying: str
+    problem: str
+
+
 class Live(msgspec.Struct):
     """What is going on, as opposed to what is saved."""
 
@@ -116,6 +126,7 @@ class Live(msgspec.Struct):
     dev: bool
     leaves_to: str
     """Where Enter sends a thought, if that is off this machine."""
+    call: CallView | None
 
 
 class Result(msgspec.Struct):

@@ -2,12 +2,14 @@
 
 from pathlib import PurePosixPath
 
+from yuu_shell.calls.call import Call
+from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.scene.entities import FIXTURES, WRITTEN, Entity, Link, Turn
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import label, shorten
-from yuu_shell.window.messages import Body, Destination, Indicator, LinkView, Marks, Outline, TurnView
+from yuu_shell.window.messages import Body, CallView, Destination, Indicator, LinkView, Marks, Outline, TurnView
 
 _SHOWN_OF_A_FILE = 20_000
 
@@ -113,3 +115,10 @@ def _suffix(entity: Entity) -> str:
 
 def _bytes(size: int) -> str:
     return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB" if size >= 1e3 else f"{size} bytes"
+
+
+def call_view(call: Call | None, microphone: Microphone) -> CallView | None:
+    if not call:
+        return None
+    trouble = "" if call.muted else microphone.trouble
+    return CallView(call.line.conversation, call.phase, call.muted, call.floor.hearing, call.floor.saying, trouble)

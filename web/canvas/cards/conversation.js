@@ -1,4 +1,5 @@
 import { button, icon, make, write } from "../dom.js";
+import { CallStrip } from "./call-strip.js";
 import { Card } from "./card.js";
 import { Editor } from "./editor.js";
 import { Questions } from "./questions.js";
@@ -23,6 +24,9 @@ export class ConversationCard extends Card {
     this.resources = make("div", "resources");
     this.questions = new Questions(id, shell);
     this.editor = new Editor(id, shell, "Reply");
+    this.strip = new CallStrip(means);
+    const call = () => shell.run("call.start", { id });
+    this.call = button(means.keys.describe("Call", "call.toggle"), call, icon("phone"));
     this.park = button("Park", () => shell.run("conversation.park", { id }), icon("archive"));
     const restore = () => shell.run("conversation.restore", { id });
     this.restore = button("Put it back where it was", restore, icon("archive-restore"), "Restore");
@@ -42,12 +46,14 @@ export class ConversationCard extends Card {
         icon("message-circle"),
         make("div", "names", this.title, this.model),
         this.stop,
+        this.call,
         this.park,
         this.restore,
       ),
       this.log,
       this.questions.element,
       this.resources,
+      this.strip.element,
       make("footer", "", this.editor.element, send),
     );
     /** @type {Map<string, TurnRow>} */
@@ -121,7 +127,11 @@ export class ConversationCard extends Card {
   showLive(live, board) {
     super.showLive(live, board);
     const target = (live.dictation === "listening" || live.drafting) && live.destination.conversation === this.shape.id;
-    this.element.classList.toggle("target", target);
+    const call = live.call && live.call.conversation === this.shape.id ? live.call : null;
+    if (Boolean(call) === this.strip.element.hidden) this.keepPlace();
+    this.strip.show(call, live.level);
+    this.call.hidden = Boolean(call) || this.shape.marks.parked;
+    this.element.classList.toggle("target", target || Boolean(call));
   }
 
   below() {

@@ -73,8 +73,10 @@ export class Scratchpad extends Card {
     this.editor.listening = on;
     this.element.dataset.dictation = live.dictation;
     this.microphone.setAttribute("aria-pressed", String(on));
-    label(this.microphone, this.keys.describe(on ? "Stop dictation" : "Start dictation", "dictation.toggle"));
-    write(this.state, STATES[live.dictation]);
+    const press = live.call ? "Mute or unmute the call" : on ? "Stop dictation" : "Start dictation";
+    label(this.microphone, this.keys.describe(press, "dictation.toggle"));
+    write(this.state, live.call ? (live.call.muted ? "Call muted" : "On a call") : STATES[live.dictation]);
+    this.element.classList.toggle("calling", Boolean(live.call));
     this.whereabouts.show(live.leaves_to);
     write(this.problem, live.problem);
     this.bars.forEach((bar, i) => (bar.style.transform = `scaleY(${0.2 + 0.8 * BARS[i] * live.level})`));

@@ -1,0 +1,33 @@
+"""Commands that start, mute and end a call."""
+
+from yuu_shell.calls.phone import Phone
+from yuu_shell.commands.table import Commands
+from yuu_shell.scene.scene import Scene
+from yuu_shell.scene.view import View
+
+
+def add_call_commands(commands: Commands, scene: Scene, view: View, phone: Phone) -> None:
+    @commands.add("call.start", needs_app=True)
+    def start(id: str | None = None) -> str:
+        """Calls that conversation, or else the selected one, or else a new one, and gives its id."""
+        meant = (scene.entities[id] for id in (view.caret.id, *scene.selection))
+        return phone.start(id or next((entity.id for entity in meant if entity.kind == "conversation"), None))
+
+    @commands.add("call.end", needs_app=True)
+    def end() -> None:
+        """Hangs up. What was asked is still answered, on the card."""
+        phone.live.hang_up()
+
+    @commands.add("call.toggle", "Call the selected conversation, or hang up", "primary+shift+c", needs_app=True)
+    def toggle() -> None:
+        end() if phone.call else start()
+
+    @commands.add("call.mute", needs_app=True)
+    def mute(on: bool | None = None) -> None:
+        """Mutes or unmutes the microphone on a call."""
+        phone.live.mute(not phone.live.muted if on is None else on)
+
+    @commands.add("call.hush", "Stop the voice", needs_app=True)
+    def hush() -> None:
+        """Stops the voice on a call. The work goes on."""
+        phone.live.hush()

@@ -1,0 +1,90 @@
+"""A call, as sound: it hears the user, plays the agent, and tells the shell whose turn it is."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from yuu_shell.calls.turn_taking import Ear, TurnTaking
+from yuu_shell.dictation.audio import FRAME, RATE, Samples
+from yuu_shell.dictation.echo import EchoGate, loudness
+from yuu_shell.dictation.messages import Asked, Cut, Final, Floor, Heard, Speak
+from yuu_shell.dictation.outlet import PACKET
+from yuu_shell.dictation.playback import Playback
+from yuu_shell.dictation.transcriber import Transcriber
+from yuu_shell.dictation.voice import VOICE_RATE, Pcm, Voice
+from yuu_shell.scene.text import join
+
+
+class Call:
+    def __init__(
+        self, voice: Voice, transcriber: Callable[[Callable[[Heard], None]], Transcriber], say: Callable[[Heard], None]
+    ) -> None:
+        self._voice, self._new_transcriber, self._say = voice, transcriber, say
+        self._playback, self._echo, self._turns = Playback(voice.sound), EchoGate(), TurnTaking()
+        self._cuts = 0
+        self._floor: Floor | None = None
+        self._spoke_at = 0.0
+        self._open_ear()
+
+    def close(self) -> None:
+        self._reporting.cancel()
+        self._voice.close()
+
+    def push(self, frame: Samples, speech: float) -> None:
+        now = time.monotonic()
+        if not self._transcriber.speaking and self._echo.explains(loudness(frame), now):
+            frame, speech = frame * 0, 0
+        self._transcriber.push(frame, speech)
+        self._spoke_at = now - self._transcriber.quiet * FRAME / RATE
+        self._step()
+
+    def flush(self) -> None:
+        """No more sound will come for now."""
+        self._transcriber.commit(0)
+
+    def speak(self, words: Speak) -> None:
+        """Words that were sent before the shell knew of a cut are part of what was cut."""
+        if words.cuts == self._cuts:
+            self._playback.add(words)
+        else:
+            self._playback.done = words.number
+
+    def hush(self) -> None:
+        self._cuts += 1
+        self._say(Cut(*self._playback.drop()))
+
+    def packet(self) -> Pcm:
+        self._step()
+        if (samples := self._playback.take(PACKET)) is None:
+            return np.zeros(PACKET, np.int16)
+        self._echo.played(loudness(samples.astype(np.float32)) / 32768, PACKET / VOICE_RATE, time.monotonic())
+        return samples
+
+    def _open_ear(self) -> None:
+        self._settled = ""
+        self._transcriber = self._new_transcriber(self._hear)
+        self._reporting = asyncio.create_task(self._transcriber.report())
+
+    def _hear(self, heard: Heard) -> None:
+        if isinstance(heard, Final):
+            self._settled = join(self._settled, heard.text)
+
+    def _step(self) -> None:
+        text = join(self._settled, self._transcriber.shown)
+        ear = Ear(text, self._transcriber.pending, time.monotonic() - self._spoke_at)
+        step = self._turns.step(ear, self._playback.mouth)
+        if step.ask:
+            self.hush()
+            self._say(Asked(step.ask, step.amends))
+        if step.echo:
+            self._echo.fooled()
+        if step.clear:
+            self._reporting.cancel()
+            self._open_ear()
+        self._playback.hold(step.hold)
+        floor = Floor(step.hold, text if step.hold else "", self._playback.saying, self._playback.done)
+        if floor != self._floor:
+            self._floor = floor
+            self._say(floor)
