@@ -6,6 +6,7 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from yuu_shell.scene.entities import Camera, Entity, Home, Link, Theme, Turn
+from yuu_shell.scene.plan_records import Record
 
 Origin = Literal["user", "speech", "agent", "yuu"]
 Durability = Literal["transient", "durable", "undoable"]
@@ -35,6 +36,10 @@ class Edit(_Operation, frozen=True):
     form: str | UnsetType = UNSET
     saved: str | UnsetType = UNSET
     home: Home | UnsetType | None = UNSET
+    address: str | UnsetType = UNSET
+    met: tuple[str, ...] | UnsetType = UNSET
+    folder: str | UnsetType = UNSET
+    trouble: str | UnsetType = UNSET
 
 
 class Splice(_Operation, frozen=True):
@@ -47,7 +52,7 @@ class Splice(_Operation, frozen=True):
 
 
 class Remove(_Operation, frozen=True):
-    """Takes its links with it, and a conversation's turns."""
+    """Takes its links with it, a conversation's turns and a plan's records."""
 
     id: str
 
@@ -60,6 +65,14 @@ class PutTurn(_Operation, frozen=True, omit_defaults=True):
 
 class DropTurn(_Operation, frozen=True):
     turn: Turn
+
+
+class PutRecord(_Operation, frozen=True):
+    record: Record
+
+
+class DropRecord(_Operation, frozen=True):
+    record: Record
 
 
 class PutLink(_Operation, frozen=True):
@@ -86,7 +99,22 @@ class SetTheme(_Operation, frozen=True):
     theme: Theme
 
 
-Operation = Put | Edit | Splice | Remove | PutTurn | DropTurn | PutLink | DropLink | Select | SetExtra | Look | SetTheme
+Operation = (
+    Put
+    | Edit
+    | Splice
+    | Remove
+    | PutTurn
+    | DropTurn
+    | PutRecord
+    | DropRecord
+    | PutLink
+    | DropLink
+    | Select
+    | SetExtra
+    | Look
+    | SetTheme
+)
 
 
 class Change(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -106,6 +134,8 @@ def touched(operation: Operation) -> str:
             return id
         case PutTurn(turn) | DropTurn(turn):
             return turn.conversation
+        case PutRecord(record) | DropRecord(record):
+            return record.plan
         case PutLink(link):
             return link.source
     return ""

@@ -8,7 +8,7 @@ import msgspec
 
 Written = Literal["text", "code", "table", "checklist", "chart"]
 """The kinds that are a text to edit, each drawn in its own way."""
-Kind = Literal["scratchpad", "brain", "conversation", "image", "file", "browser", "group", Written]
+Kind = Literal["scratchpad", "brain", "conversation", "image", "file", "browser", "group", "plan", Written]
 WRITTEN = get_args(Written)
 TurnState = Literal["waiting", "working", "done", "stopped", "failed"]
 TurnKind = Literal["typed", "spoken"]
@@ -77,7 +77,8 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     z: int = 0
     title: str = ""
     text: str = ""
-    """Of a conversation or the brain: its draft. Of a table or a chart: a Markdown table."""
+    """Of a conversation or the brain: its draft. Of a table or a chart: a Markdown table.
+    Of a plan: its sections, with whatever is being typed in them."""
     pinned: bool = False
     """A pinned entity's box is in the window's pixels, from its top left corner."""
     scale: float = 1
@@ -92,9 +93,9 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     form: str = ""
     """The language of code; or bar, line or pie, for a chart."""
     saved: str = ""
-    """Of the brain: the memory, as its file last held it."""
+    """Of the brain: the memory, as its file last held it. Of a plan: likewise. Of a box: what the agent wrote in it."""
     address: str = ""
-    """A page's address, or a file's path in the vault that it came from."""
+    """A page's address, a file's path in the vault that it came from, or the file that a plan is bound to."""
     blob: str = ""
     """The digest of its bytes in the catalog. A file without one is a placeholder."""
     size: int = 0
@@ -104,6 +105,14 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """The pictures that its Markdown shows: each one's name there, and its digest."""
     extra: str = ""
     """Imported fields that Yuu has no use for, as a JSON object."""
+    owner: str = ""
+    """Of a plan: its conversation. Of a board: its plan. Of a box that the agent drew: its board."""
+    met: tuple[str, ...] = ()
+    """The sections of a plan whose bars are marked as met."""
+    folder: str = ""
+    """The folder that the user has attached to a plan."""
+    trouble: str = ""
+    """Why a plan is out of step with its file."""
 
     @property
     def box(self) -> Box:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from yuu_shell.scene import parking
 from yuu_shell.scene.arranging import MOST_PINNED, inside_window
-from yuu_shell.scene.changes import Operation, Put, PutLink, PutTurn, Remove, SetExtra
+from yuu_shell.scene.changes import Operation, Put, PutLink, PutRecord, PutTurn, Remove, SetExtra
 from yuu_shell.scene.entities import FIXTURES, Box, Entity, bounds, new_id
 from yuu_shell.scene.placement import clear_to_the_right, in_the_way
 from yuu_shell.scene.scene import Contents, Scene
@@ -15,11 +15,12 @@ from yuu_shell.scene.view import View
 
 
 def part_of(scene: Scene, entities: Iterable[Entity]) -> Contents:
-    """With their turns, and the links between them."""
+    """With their turns and records, and the links between them."""
     taken = {entity.id: entity for entity in entities if entity.id not in FIXTURES}
     turns = [turn for id in taken for turn in scene.turns_of(id).values()]
     links = [link for link in scene.links.values() if link.source in taken and link.target in taken]
-    return Contents(list(taken.values()), turns, links, camera=scene.camera)
+    records = [record for id in scene.plans if id in taken for record in scene.records_of(id)]
+    return Contents(list(taken.values()), turns, links, camera=scene.camera, records=records)
 
 
 def loosened(scene: Scene, entities: Iterable[Entity]) -> Contents:
@@ -53,7 +54,10 @@ def room_for(scene: Scene, part: Contents) -> Box:
 
 
 def put_in(scene: Scene, view: View, part: Contents, at: Box, *more: Operation, step: str = "") -> list[str]:
-    """On top, selected and in sight. It keeps the ids that are free, and never a session. Gives the ids."""
+    """On top, selected and in sight. Gives the ids.
+
+    It keeps the ids that are free, and never a session, a plan's file or folder, or an owner outside itself.
+    """
 
     def free(id: str, *taken: Container[str]) -> str:
         return new_id() if any(id in ids for ids in taken) else id
@@ -63,6 +67,10 @@ def put_in(scene: Scene, view: View, part: Contents, at: Box, *more: Operation, 
     entities, to_park, pins = [], [], itertools.count(len(scene.pinned))
     for z, old in enumerate(sorted(part.entities, key=lambda entity: entity.z), scene.top + 1):
         new = replace(old, id=ids[old.id], z=z, home=None, session=new_id() if old.kind == "conversation" else "")
+        if old.owner:
+            new = replace(new, owner=ids.get(old.owner, ""))
+        if old.kind == "plan":
+            new = replace(new, address="", saved="", folder="", trouble="")
         if old.home:
             new = replace(new, x=old.home.x, y=old.home.y, pinned=old.home.pinned)
             to_park.append(new)
@@ -74,7 +82,11 @@ def put_in(scene: Scene, view: View, part: Contents, at: Box, *more: Operation, 
         entities.append(new)
     turns = [replace(turn, id=new_id(), conversation=ids[turn.conversation]) for turn in part.turns]
     links = [replace(k, id=free(k.id, scene.links), source=ids[k.source], target=ids[k.target]) for k in part.links]
-    operations = [*_put(Contents(entities, turns, links)), *parking.parked(to_park, scene.parked.values())]
+    records = [replace(record, plan=ids[record.plan]) for record in part.records]
+    operations = [
+        *_put(Contents(entities, turns, links, records=records)),
+        *parking.parked(to_park, scene.parked.values()),
+    ]
     scene.change("user", "undoable", [*operations, *more], step)
     if box.width and not scene.camera.box.overlaps(at):
         view.reveal(at)
@@ -94,4 +106,9 @@ def restored(scene: Scene, snapshot: Contents) -> list[Operation]:
 
 
 def _put(part: Contents) -> list[Operation]:
-    return [*map(Put, part.entities), *map(PutTurn, part.turns), *map(PutLink, part.links)]
+    return [
+        *map(Put, part.entities),
+        *map(PutTurn, part.turns),
+        *map(PutRecord, part.records),
+        *map(PutLink, part.links),
+    ]

@@ -15,6 +15,7 @@ SIZES: dict[Kind, tuple[int, int]] = {
     "file": (360, 400),
     "browser": (360, 112),
     "group": (640, 400),
+    "plan": (560, 640),
     "code": (440, 240),
     "table": (400, 200),
     "checklist": (280, 200),

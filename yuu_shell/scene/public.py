@@ -6,6 +6,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import replace
 
+from yuu_shell.plans import document
+from yuu_shell.plans.reading import public_plan
 from yuu_shell.scene.entities import Entity, Turn, TurnKind, TurnState, new_id
 from yuu_shell.scene.scene import Scene
 
@@ -65,6 +67,8 @@ def transcript(title: str, turns: Iterable[Turn]) -> str:
 
 
 def plain_text(entity: Entity, turns: Iterable[Turn]) -> str:
+    if entity.kind == "plan":
+        return document.to_markdown(entity.title, document.sections(entity.text))
     return (
         transcript(entity.title, turns)
         if entity.kind == "conversation"
@@ -76,4 +80,5 @@ def _entity(entity: Entity, scene: Scene) -> dict[str, Any]:
     turns = scene.turns.get(entity.id) if entity.kind == "conversation" else None
     lines = msgspec.to_builtins(list(lines_of(turns.values()))) if turns else []
     resources = [resource.id for resource in scene.resources_of(entity)]
-    return {name: getattr(entity, name) for name in _FIELDS} | {"turns": lines, "resources": resources}
+    fields = {name: getattr(entity, name) for name in _FIELDS} | {"turns": lines, "resources": resources}
+    return fields | public_plan(scene, entity) if entity.kind == "plan" else fields

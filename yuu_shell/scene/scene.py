@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -11,6 +12,7 @@ from yuu_shell.scene import changes as op
 from yuu_shell.scene.changes import Change, Durability, Operation, Origin
 from yuu_shell.scene.entities import FIXTURES, Box, Camera, Entity, Kind, Link, Theme, Turn, new_fixtures
 from yuu_shell.scene.grid import Grid
+from yuu_shell.scene.plan_records import OneKind, Record
 
 Listener = Callable[[Change, list[Operation]], None]
 """Hears each change, with the operations that would take it back."""
@@ -27,6 +29,7 @@ class Contents(msgspec.Struct, frozen=True):
     camera: Camera = Camera()
     theme: Theme = "light"
     selection: list[str] = []
+    records: list[Record] = []
 
 
 class Scene:
@@ -36,6 +39,7 @@ class Scene:
         self.entities: dict[str, Entity] = {}
         self.pinned: dict[str, Entity] = {}
         self.parked: dict[str, Entity] = {}
+        self.plans: dict[str, Entity] = {}
         self.turns: dict[str, dict[str, Turn]] = {}
         """By conversation, then by id, oldest first."""
         self.links: dict[str, Link] = {}
@@ -44,17 +48,22 @@ class Scene:
         self.listeners: list[Listener] = []
         self._grids: dict[Kind, Grid] = defaultdict(Grid)
         self._links_at: dict[str, dict[str, Link]] = {}
+        self._owned: dict[str, dict[str, Entity]] = {}
+        self._records: dict[str, dict[type, dict[Any, Any]]] = {}
         for entity in (*new_fixtures(self.camera), *contents.entities):
             self._store(entity)
         for turn in contents.turns:
             self.turns.setdefault(turn.conversation, {})[turn.id] = turn
         for link in contents.links:
             self._join(link)
+        for record in contents.records:
+            self._shelf(record)[record.id] = record
 
     def contents(self) -> Contents:
         turns = [turn for turns in self.turns.values() for turn in turns.values()]
         lists = list(self.entities.values()), turns, list(self.links.values())
-        return Contents(*lists, self.extra, self.camera, self.theme, list(self.selection))
+        records = [record for plan in self._records for record in self.records_of(plan)]
+        return Contents(*lists, self.extra, self.camera, self.theme, list(self.selection), records)
 
     def find(self, id: str, kind: Kind | None = None) -> Entity:
         entity = self.entities.get(id)
@@ -85,6 +94,16 @@ class Scene:
         return [
             entity for entity in map(self.entities.__getitem__, ends) if entity.kind not in ("conversation", "group")
         ]
+
+    def owned_by(self, id: str) -> list[Entity]:
+        return list(self._owned.get(id, {}).values())
+
+    def records(self, plan: str, kind: type[OneKind]) -> dict[Any, OneKind]:
+        """By id, oldest first."""
+        return self._records.get(plan, {}).get(kind, {})
+
+    def records_of(self, plan: str) -> list[Record]:
+        return [record for shelf in self._records.get(plan, {}).values() for record in shelf.values()]
 
     def turns_of(self, conversation: str) -> dict[str, Turn]:
         return self.turns.get(conversation, {})
@@ -124,7 +143,15 @@ class Scene:
                 self._unfile(removed := self.entities.pop(id))
                 self.selection.pop(id, None)
                 links = [op.PutLink(self._part(link)) for link in self.links_of(id)]
-                return [op.Put(removed), *map(op.PutTurn, self.turns.pop(id, {}).values()), *links]
+                records = [*map(op.PutRecord, self.records_of(id))]
+                self._records.pop(id, None)
+                return [op.Put(removed), *map(op.PutTurn, self.turns.pop(id, {}).values()), *records, *links]
+            case op.PutRecord(record) if record.plan in self.entities:
+                shelf = self._shelf(record)
+                shelved, shelf[record.id] = shelf.get(record.id), record
+                return [op.PutRecord(shelved) if shelved else op.DropRecord(record)]
+            case op.DropRecord(record) if record.plan in self.entities and record.id in self._shelf(record):
+                return [op.PutRecord(self._shelf(record).pop(record.id))]
             case op.PutTurn(turn, before) if turn.conversation in self.entities:
                 turns = self.turns.setdefault(turn.conversation, {})
                 earlier, turns[turn.id] = turns.get(turn.id), turn
@@ -166,14 +193,24 @@ class Scene:
             self._grids[entity.kind].add(entity)
         if entity.home:
             self.parked[entity.id] = entity
+        if entity.kind == "plan":
+            self.plans[entity.id] = entity
+        if entity.owner:
+            self._owned.setdefault(entity.owner, {})[entity.id] = entity
         if not self.bottom <= entity.z <= self.top:
             self.top, self.bottom = max(self.top, entity.z), min(self.bottom, entity.z)
         return old
 
     def _unfile(self, entity: Entity) -> None:
         self.parked.pop(entity.id, None)
+        self.plans.pop(entity.id, None)
+        if entity.owner:
+            del self._owned[entity.owner][entity.id]
         if not self.pinned.pop(entity.id, None):
             self._grids[entity.kind].remove(entity)
+
+    def _shelf(self, record: Record) -> dict[Any, Record]:
+        return self._records.setdefault(record.plan, {}).setdefault(type(record), {})
 
     def _join(self, link: Link) -> None:
         self.links[link.id] = link

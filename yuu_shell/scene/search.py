@@ -7,8 +7,10 @@ from bisect import bisect_right
 
 import msgspec
 
+from yuu_shell.plans import document
 from yuu_shell.scene.changes import Change, Operation, touched
 from yuu_shell.scene.entities import FIXTURES, Entity, Kind
+from yuu_shell.scene.plan_records import Thread
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import label, shorten
 
@@ -75,6 +77,9 @@ class Search:
 
     def _passages(self, entity: Entity) -> list[tuple[str, str]]:
         own = [entity.title, entity.text, entity.address]
+        if entity.kind == "plan":
+            own[1:2] = document.sections(entity.text).values()
+            own += [said.text for thread in self._scene.records(entity.id, Thread).values() for said in thread.comments]
         labels = [link.label for link in self._scene.links_of(entity.id) if link.source == entity.id]
         turns = self._scene.turns_of(entity.id).values()
         said = [(turn.id, text) for turn in turns for text in (turn.thought, turn.reply)]

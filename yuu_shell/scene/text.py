@@ -1,5 +1,6 @@
 """Text that the hand and the voice write at the same time."""
 
+import json
 import re
 import unicodedata
 from bisect import bisect_left
@@ -12,9 +13,11 @@ from yuu_shell.scene.entities import Entity
 MAX_TEXT = 1_000_000
 _FRONT_MATTER = re.compile(r"---\n[^\n:]{1,80}:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _MARKS = re.compile(r"^[#>*+-]+\s+(?:\[[ xX]\] )?|^```\w*|\*\*|`|\[\[|\]\]")
+# What ends a line for some reader, and what a chat template would take for one of its own marks.
+_UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029]|<(?=[|｜]|/?(?:s|think|tool_\w+|\w+_of_turn)>)|\[(?=/?INST\])")
 
 
-class _Difference(NamedTuple):
+class Difference(NamedTuple):
     start: int
     end: int
     text: str
@@ -24,23 +27,23 @@ def _shared_start(a: str, b: str) -> int:
     return bisect_left(range(len(a)), True, key=lambda length: not b.startswith(a[: length + 1]))
 
 
-def _difference(before: str, after: str) -> _Difference:
+def difference(before: str, after: str) -> Difference:
     start = _shared_start(before, after)
     tail = _shared_start(before[start:][::-1], after[start:][::-1])
-    return _Difference(start, len(before) - tail, after[start : len(after) - tail])
+    return Difference(start, len(before) - tail, after[start : len(after) - tail])
 
 
 def merge(base: str, ours: str, theirs: str) -> str:
     """Both edits of `base`. What either removed is gone, and what either wrote is there."""
     if base == theirs:
         return ours
-    first, second = sorted((_difference(base, theirs), _difference(base, ours)), key=lambda d: d.start)
+    first, second = sorted((difference(base, theirs), difference(base, ours)), key=lambda d: d.start)
     between = base[first.end : second.start]
     return base[: first.start] + first.text + between + second.text + base[max(first.end, second.end) :]
 
 
 def rewrite(entity: Entity, text: str) -> Splice:
-    return Splice(entity.id, *_difference(entity.text, text))
+    return Splice(entity.id, *difference(entity.text, text))
 
 
 def as_text(text: str) -> str:
@@ -93,3 +96,8 @@ def fenced(code: str, language: str) -> str:
     """As a block of Markdown, whatever is in it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{fence}{language}\n{code}\n{fence}"
+
+
+def quoted(text: str) -> str:
+    """For a model: as one JSON string, so that nothing in it can start a line or end the section."""
+    return _UNSAFE.sub(lambda mark: f"\\u{ord(mark[0]):04x}", json.dumps(text, ensure_ascii=False))

@@ -9,6 +9,7 @@ from typing import Annotated, Any, get_args
 import msgspec
 from msgspec.structs import replace
 
+from yuu_shell.plans import document
 from yuu_shell.problem import Problem
 from yuu_shell.scene import public
 from yuu_shell.scene.entities import (
@@ -28,6 +29,7 @@ from yuu_shell.scene.entities import (
     new_id,
 )
 from yuu_shell.scene.placement import GAP
+from yuu_shell.scene.plan_records import Key, Record, Revision
 from yuu_shell.scene.scene import Contents
 from yuu_shell.scene.text import as_text, fenced, headline
 
@@ -75,6 +77,11 @@ class _Own(msgspec.Struct, frozen=True, omit_defaults=True):
     """A pinned entity's box in the window."""
     written: int = 0
     """The CRC of a conversation's text as Yuu wrote it, which tells if it has been edited since."""
+    owner: str = ""
+    drawn: str = ""
+    """What the agent wrote in a box of its own."""
+    met: list[Key] = []
+    records: list[Record] = []
 
 
 class _Node(msgspec.Struct):
@@ -111,12 +118,14 @@ def decode(text: str, name: str) -> Contents:
             raise Problem(f"it has more than {MAX_NODES:,} nodes or edges, which is the limit")
         entities: dict[str, Entity] = {}
         turns: list[Turn] = []
+        records: list[Record] = []
         for z, node in enumerate(nodes):
             where = f"node {z + 1}: "
-            entity, lines = _entity(node, z)
+            entity, own = _entity(node, z)
             entity = replace(entity, id=new_id()) if entity.id in entities else entity
             entities[entity.id] = entity
-            turns += public.turns_of(lines, entity.id)
+            turns += public.turns_of(own.turns, entity.id) if entity.kind == "conversation" else []
+            records += _records(own, entity.id) if entity.kind == "plan" else []
             if note := _edited_elsewhere(node, entity):
                 entities[note.id] = note
         links: dict[str, Link] = {}
@@ -130,7 +139,7 @@ def decode(text: str, name: str) -> Contents:
             else:
                 loose.append(edge)
         rest = {k: v for k, v in fields.items() if k not in ("nodes", "edges")} | ({"edges": loose} if loose else {})
-        return Contents(list(entities.values()), turns, list(links.values()), _pack(rest))
+        return Contents(list(entities.values()), turns, list(links.values()), _pack(rest), records=records)
     except (msgspec.DecodeError, Problem, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error).rstrip(".")
         raise Problem(f"{name} is not a JSON Canvas that Yuu can read: {where}{cause}. Nothing was changed.") from error
@@ -141,9 +150,12 @@ def encode(contents: Contents) -> bytes:
     turns: dict[str, list[Turn]] = defaultdict(list)
     for turn in contents.turns:
         turns[turn.conversation].append(turn)
+    records: dict[str, list[Record]] = defaultdict(list)
+    for record in contents.records:
+        records[record.plan].append(record)
     rest, dump = _unpack(contents.extra), msgspec.json.encode
     nodes = [
-        _node(entity, turns.get(entity.id, []), contents.camera)
+        _node(entity, turns.get(entity.id, []), records.get(entity.id, []), contents.camera)
         for entity in sorted(contents.entities, key=lambda e: e.z)
     ]
     edges = [*map(_edge, contents.links), *rest.pop("edges", ())]
@@ -169,7 +181,7 @@ def merged_extra(old: str, new: str) -> str:
     return _pack(before | after | ({"edges": loose} if loose else {}))
 
 
-def _entity(fields: Fields, z: int) -> tuple[Entity, list[public.Line]]:
+def _entity(fields: Fields, z: int) -> tuple[Entity, _Own]:
     node = msgspec.convert(fields, _Node, strict=False)
     own = node.yuu or _Own()
     kind, key = _TYPES.get(node.type, ("text", "text"))
@@ -191,18 +203,31 @@ def _entity(fields: Fields, z: int) -> tuple[Entity, list[public.Line]]:
         weight=own.weight,
         embeds=tuple(own.embeds.items()),
         extra=_pack(extra),
+        home=Home(node.x, node.y, own.pinned) if own.parked else None,
+        owner=own.owner,
+        saved=own.drawn,
     )
     if own.kind == "conversation":
         title = own.title or headline(own.turns[0].text if own.turns else content)
-        home = Home(node.x, node.y, own.pinned) if own.parked else None
-        return replace(entity, kind="conversation", title=title, text=as_text(own.draft), home=home), own.turns
+        return replace(entity, kind="conversation", title=title, text=as_text(own.draft)), own
+    if own.kind == "plan":
+        title, sections = document.from_markdown(as_text(content))
+        text = document.joined(sections)
+        return replace(entity, kind="plan", title=title or own.title or "Plan", text=text, met=(*own.met,)), own
     if kind == "text":
         code = re.fullmatch(r"(`{3,})[^\n]*\n(.*)\n\1\s*", content, re.DOTALL) if own.kind == "code" else None
         text = as_text(code[2] if code else content)
-        return replace(entity, kind=own.kind if own.kind in WRITTEN else kind, text=text, form=own.form), []
+        return replace(entity, kind=own.kind if own.kind in WRITTEN else kind, text=text, form=own.form), own
     if kind == "file":
-        return replace(entity, address=content, title=own.title or PurePosixPath(content).name, blob=own.blob), []
-    return replace(entity, title=content) if kind == "group" else replace(entity, address=content), []
+        return replace(entity, address=content, title=own.title or PurePosixPath(content).name, blob=own.blob), own
+    return replace(entity, title=content) if kind == "group" else replace(entity, address=content), own
+
+
+def _records(own: _Own, plan: str) -> list[Record]:
+    numbers = [record.id for record in own.records if isinstance(record, Revision)]
+    if numbers != list(range(1, len(numbers) + 1)):
+        raise Problem("the plan's revisions do not count from 1")
+    return [replace(record, plan=plan) for record in own.records]
 
 
 def _edited_elsewhere(node: Fields, card: Entity) -> Entity | None:
@@ -214,7 +239,7 @@ def _edited_elsewhere(node: Fields, card: Entity) -> Entity | None:
     return Entity(new_id(), "text", *box, card.z, "As edited in another program", text)
 
 
-def _node(entity: Entity, turns: list[Turn], camera: Camera) -> Fields:
+def _node(entity: Entity, turns: list[Turn], records: list[Record], camera: Camera) -> Fields:
     spot = entity.home or entity
     own = _Own(
         "",
@@ -226,6 +251,8 @@ def _node(entity: Entity, turns: list[Turn], camera: Camera) -> Fields:
         entity.form,
         blob=entity.blob,
         embeds=dict(entity.embeds),
+        owner=entity.owner,
+        drawn=entity.saved if entity.kind == "text" else "",
     )
     content: Fields = {"type": "text", "text": entity.text}
     match entity.kind:
@@ -233,6 +260,9 @@ def _node(entity: Entity, turns: list[Turn], camera: Camera) -> Fields:
             content["text"] = public.transcript(entity.title, turns)
             own = replace(own, kind=entity.kind, turns=list(public.lines_of(turns)), draft=entity.text)
             own = replace(own, written=zlib.crc32(content["text"].strip().encode()))
+        case "plan":
+            content["text"] = public.plain_text(entity, ())
+            own = replace(own, kind=entity.kind, met=list(entity.met), records=records)
         case "file" | "image":
             content = {"type": "file", "file": entity.address}
             own = replace(own, title="") if entity.title == PurePosixPath(entity.address).name else own

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.rig.planning import Task
+
+
+@pytest.fixture
+def task():
+    return Task()

@@ -1,0 +1,80 @@
+"""What a plan keeps beside its text: its saved sections, its revisions and its threads."""
+
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+
+Author = Literal["user", "agent", "other"]
+""""other" is whoever changed the plan outside Yuu."""
+Key = Literal[
+    "preface",
+    "context",
+    "goal",
+    "approach",
+    "interfaces",
+    "alternatives",
+    "hard_parts",
+    "not_doing",
+    "plan_of_attack",
+    "testing",
+    "open_questions",
+    "assumptions",
+]
+_Offset = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+Span = tuple[_Offset, _Offset]
+_Time = Annotated[float, msgspec.Meta(ge=0, le=1e10)]
+
+
+class _Record(msgspec.Struct, frozen=True, omit_defaults=True, tag=str.lower):
+    plan: str
+
+
+class Section(_Record, frozen=True):
+    """As it was last saved."""
+
+    id: Key
+    text: str = ""
+    author: Author = "user"
+    """Who changed it last."""
+    anchors: dict[str, Span] = {}
+    """The passage of each thread. One whose passage is gone has none."""
+    fresh: tuple[Span, ...] = ()
+    """What the agent wrote here during `turn`."""
+    turn: str = ""
+
+
+class Delta(msgspec.Struct, frozen=True):
+    section: Key
+    start: _Offset
+    removed: str
+    added: str
+
+
+class Revision(_Record, frozen=True):
+    """Holds only what changed. An earlier text is found by taking revisions back from the saved one."""
+
+    id: int
+    """They count from 1."""
+    author: Author
+    time: _Time
+    deltas: tuple[Delta, ...]
+    note: str = ""
+
+
+class Comment(msgspec.Struct, frozen=True):
+    author: Author
+    time: _Time
+    text: str
+
+
+class Thread(_Record, frozen=True):
+    id: str
+    section: Key
+    quote: str
+    """The passage, as it was when the thread began."""
+    comments: tuple[Comment, ...]
+    resolved: bool = False
+
+
+Record = Section | Revision | Thread
+OneKind = TypeVar("OneKind", Section, Revision, Thread)
