@@ -4,6 +4,8 @@ import { make, write } from "../dom.js";
 
 /** @import {Shell} from "../shell.js" */
 
+const LANDMARK = 24;
+
 export class Editor {
   /**
    * @param {string} id
@@ -29,6 +31,8 @@ export class Editor {
     /** @type {string | null} The shell's text, while edits of ours are still on their way to it. */
     this.held = null;
     this.lastEdit = 0;
+    /** How much of the entity's text comes after the part that this edits. */
+    this.tail = 0;
     this.composing = this.listening = false;
     this.caret = "";
     this.box.addEventListener("input", () => this.typed());
@@ -63,10 +67,17 @@ export class Editor {
     const { box, held } = this;
     this.held = null;
     if (held === box.value) return;
-    const caret = Math.max(0, box.selectionEnd + held.length - box.value.length);
+    const [chosen, caret] = [
+      box.value.slice(box.selectionStart, box.selectionEnd),
+      carried(box.selectionEnd, box.value, held),
+    ];
     if (this.listening) this.takeFocus();
     box.value = this.known = held;
-    if (this.focused) box.setSelectionRange(caret, caret);
+    if (this.focused)
+      box.setSelectionRange(
+        held.slice(0, caret).endsWith(chosen) && !this.partial ? caret - chosen.length : caret,
+        caret,
+      );
     this.reportCaret();
     this.reflect(true);
   }
@@ -88,17 +99,26 @@ export class Editor {
   }
 
   typed() {
-    this.lastEdit = this.shell.send({ type: "typed", id: this.id, before: this.known, after: this.box.value });
+    this.lastEdit = this.send(this.known, this.box.value);
     this.known = this.box.value;
     this.reportCaret();
     this.reflect(false);
   }
 
+  /**
+   * @param {string} before
+   * @param {string} after
+   */
+  send(before, after) {
+    return this.shell.send({ type: "typed", id: this.id, before, after });
+  }
+
   reportCaret() {
     const { value, selectionStart, selectionEnd } = this.box;
-    const [selected, fromEnd] = [value.slice(selectionStart, selectionEnd), value.slice(selectionEnd)].map(
+    const [selected, rest] = [value.slice(selectionStart, selectionEnd), value.slice(selectionEnd)].map(
       (part) => part.replace(/[\ud800-\udbff]/g, "").length,
     );
+    const fromEnd = rest + this.tail;
     if (!this.focused || `${selected} ${fromEnd}` === this.caret) return;
     this.caret = `${selected} ${fromEnd}`;
     this.shell.send({ type: "pointed", caret: { id: this.id, from_end: fromEnd, selected } });
@@ -123,4 +143,20 @@ export class Editor {
     const arriving = this.focused ? this.box.selectionEnd === value.length : this.id === "scratchpad";
     if (follow && arriving) this.element.scrollTop = this.element.scrollHeight;
   }
+}
+
+/**
+ * Where the caret is once the text has changed under it. It moves on past words that are spoken at it, and stays before
+ * new lines, which are somebody else's.
+ * @param {number} caret
+ * @param {string} before
+ * @param {string} after
+ */
+function carried(caret, before, after) {
+  const [left, right] = [before.slice(0, caret), before.slice(caret)];
+  const fromEnd = Math.max(0, after.length - right.length);
+  if (after.startsWith(left) && (!after.endsWith(right) || (left && after[caret] === "\n" && fromEnd > caret)))
+    return caret;
+  const landmark = left.slice(-LANDMARK);
+  return after.endsWith(right) || !after.includes(landmark) ? fromEnd : after.indexOf(landmark) + landmark.length;
 }
