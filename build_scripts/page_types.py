@@ -7,6 +7,7 @@ from msgspec import inspect
 
 from yuu_shell import folders
 from yuu_shell.dictation.messages import Control, Heard, Request
+from yuu_shell.plans.showing import RevisionView, SectionDifference
 from yuu_shell.providers import Options
 from yuu_shell.scene.search import Found
 from yuu_shell.sidecar.messages import Listed
@@ -19,6 +20,8 @@ PAGES: dict[Path, dict[str, object]] = {
         "Found": Found,
         "Options": Options,
         "Listed": Listed,
+        "RevisionView": RevisionView,
+        "SectionDifference": SectionDifference,
     },
     folders.WEB / "dictation/messages.js": {"Control": Control, "Request": Request, "Heard": Heard},
 }

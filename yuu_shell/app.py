@@ -23,6 +23,7 @@ from yuu_shell.commands.layout import add_layout_commands
 from yuu_shell.commands.links import add_link_commands
 from yuu_shell.commands.models import add_model_commands
 from yuu_shell.commands.page import add_page_commands
+from yuu_shell.commands.plans import add_plan_commands
 from yuu_shell.commands.questions import add_question_commands
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
@@ -41,6 +42,8 @@ from yuu_shell.orchestrator.names import follow_names
 from yuu_shell.orchestrator.reading_ahead import read_ahead
 from yuu_shell.orchestrator.relevance import Relevance
 from yuu_shell.orchestrator.revising import Revising
+from yuu_shell.plans.binding import Bindings
+from yuu_shell.plans.writing import Plans
 from yuu_shell.problem import Problem
 from yuu_shell.reloading import follow_source
 from yuu_shell.scene.parking import LOT
@@ -89,6 +92,8 @@ class App:
         self._agents = Agents(settings.agent, notices, events, log, self._changed, home.dev)
         self._agents.offers_first = mode == "window"
         undo = Undo(scene, time.monotonic)
+        self._plans = Plans(scene, view, time.time)
+        self._bindings = Bindings(self._plans)
         self._memory = Memory(home.memory, scene, notices)
         self._relevance = Relevance(notices, self._changed)
         self._thoughts = thoughts = orchestrate(
@@ -113,6 +118,7 @@ class App:
         add_entity_commands(commands, scene, view, notices)
         add_undo_commands(commands, scene, view, undo, notices)
         add_link_commands(commands, scene)
+        add_plan_commands(commands, self._plans, self._bindings, view)
         add_camera_commands(commands, scene, view)
         add_file_commands(commands, scene, view, catalog, home.replaced, notices)
         add_parking_commands(commands, scene, view, notices)
@@ -193,6 +199,7 @@ class App:
             work.append(
                 follow_names(self._signal, self._scene, self._thoughts.router.sight, self._microphone, self._hearing)
             )
+            work.append(self._behind_the_canvas(lambda: self._bindings.follow(self.ending)))
         if self.api.stays and self._home.dev:
             work.append(self._behind_the_canvas(self._follow_source))
         if self._mode != "scene only":

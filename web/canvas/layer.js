@@ -3,6 +3,7 @@
 import { Brain } from "./cards/brain.js";
 import { ConversationCard } from "./cards/conversation.js";
 import { FileCard } from "./cards/file.js";
+import { PlanCard } from "./cards/plan/plan.js";
 import { Scratchpad } from "./cards/scratchpad.js";
 import { TextCard } from "./cards/text.js";
 import { byId } from "./dom.js";
@@ -23,6 +24,7 @@ const KINDS = {
   checklist: TextCard,
   chart: TextCard,
   conversation: ConversationCard,
+  plan: PlanCard,
   image: FileCard,
   file: FileCard,
   browser: FileCard,

@@ -1,3 +1,4 @@
+import { addPlanCommands } from "./cards/plan/commands.js";
 import { showDeveloperControls } from "./chrome/developer.js";
 import { addFileDialogs } from "./chrome/files.js";
 import { Frame } from "./chrome/frame.js";
@@ -40,6 +41,7 @@ const frame = new Frame(desk);
 const features = [followKeyboard, followPointer, followClipboard, addEditing, addPalette, addSearch, addMicrophones];
 for (const add of [...features, addFileDialogs, addSnapshotDialogs, addInspector, addTurnMoving, addSettings])
   add(desk);
+addPlanCommands(desk);
 followWheel(camera);
 // A browser has input methods, which a box that stops taking input would interrupt.
 if (IN_HOST) restWhenIdle();

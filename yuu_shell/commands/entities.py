@@ -51,7 +51,7 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, notices: N
     @commands.add("entity.write")
     def write(id: str, text: str) -> None:
         """Replaces the text of a note, a reply box or the scratchpad."""
-        if (entity := scene.find(id)).kind in ("image", "file", "browser", "group"):
+        if (entity := scene.find(id)).kind in ("image", "file", "browser", "group", "plan"):
             raise Problem(f"That {entity.kind} has no text to edit. `entity.title` renames it.")
         scene.edit([rewrite(entity, as_text(text))])
 

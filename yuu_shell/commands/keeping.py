@@ -9,6 +9,7 @@ from yuu_shell.commands.table import Commands
 from yuu_shell.notices import Notices
 from yuu_shell.problem import Problem
 from yuu_shell.scene import parking, parts
+from yuu_shell.scene.belonging import with_belongings
 from yuu_shell.scene.entities import FIXTURES, Camera, Entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.view import View
@@ -21,10 +22,14 @@ def add_parking_commands(commands: Commands, scene: Scene, view: View, notices: 
     left: list[Camera] = []
 
     def conversations(id: str | None) -> list[Entity]:
-        cards = [scene.find(id, "conversation")] if id else [e for e in scene.chosen(None) if e.kind == "conversation"]
+        cards = (
+            [scene.find(id, "conversation")]
+            if id
+            else [e for e in scene.chosen(None) if e.kind in ("conversation", "plan") or e.parked]
+        )
         if not cards:
             raise Problem("No conversation is selected. Select one first.")
-        return cards
+        return with_belongings(scene, cards)
 
     def go_back() -> None:
         view.go_to(left.pop()) if left else commands.run("camera.fit", {})

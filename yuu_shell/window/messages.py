@@ -8,6 +8,7 @@ from yuu_shell.calls.call import Phase
 from yuu_shell.commands.shortcuts import Shortcut
 from yuu_shell.notices import Notice
 from yuu_shell.orchestrator.microphone import State
+from yuu_shell.plans.showing import PlanView
 from yuu_shell.scene.entities import Camera, End, Kind, Side, Theme, TurnKind, TurnState
 from yuu_shell.scene.records import Question
 from yuu_shell.scene.view import Caret
@@ -66,6 +67,7 @@ class Body(msgspec.Struct):
     resources: list[str] = []
     unsaved: bool = False
     questions: list[Question] = []
+    plan: PlanView | None = None
 
 
 class TurnView(msgspec.Struct):

@@ -6,6 +6,7 @@ from yuu_shell.calls.call import Call
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.thoughts import Thoughts
+from yuu_shell.plans.showing import plan_view
 from yuu_shell.scene.entities import FIXTURES, WRITTEN, Entity, Link, Turn
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import label, shorten
@@ -71,6 +72,8 @@ def body(scene: Scene, entity: Entity, turns: list[str], earlier: int) -> Body:
     text, html, about = entity.text, "", ""
     if entity.id in FIXTURES:
         return Body(entity.id, text, html, [], 0, 0, about, unsaved=text != entity.saved)
+    if entity.kind == "plan":
+        return Body(entity.id, "", html, [], 0, entity.scroll, about, plan=plan_view(scene, entity))
     # Not needed for the first frame.
     from yuu_shell.window import charts, markdown
 

@@ -13,6 +13,7 @@ const BAR = 40;
 /** @type {[command: string, icon: string, applies: RegExp][]} */
 const TOOLS = [
   ["entity.edit", "pencil", /one|link/],
+  ["plan.create", "clipboard-list", /conversation/],
   ["entity.weight", "weight", /one|many/],
   ["entity.pin", "pin", /one/],
   ["align.left", "align-start-vertical", /many/],
@@ -47,12 +48,14 @@ export class Frame {
     this.bar.hidden = !inSight;
     this.dots.hidden = !inSight || !selection.only || box.width < GAP;
     if (!inSight) return;
-    this.build(selection.link ? "link" : selection.only ? "one" : "many");
+    this.build(selection.link ? "link" : selection.only ? `one ${selection.only.kind}` : "many");
     this.dots.style.cssText = css(box);
     const above = box.y - GAP - BAR;
     const x = Math.max(8, Math.min(box.x + (box.width - this.width) / 2, camera.width - this.width - 8));
+    // Over a tall card it would hide the header, so it goes beside the toolbar if there is room.
+    const top = box.y >= 64 && x > byId("toolbar").getBoundingClientRect().right ? 16 : 64;
     const y =
-      above >= 64 ? above : box.y + box.height + GAP + BAR < camera.height - 128 ? box.y + box.height + GAP : 64;
+      above >= 64 ? above : box.y + box.height + GAP + BAR < camera.height - 128 ? box.y + box.height + GAP : top;
     this.bar.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)`;
   }
 

@@ -12,6 +12,7 @@ const ICONS = {
   image: "image",
   browser: "globe",
   group: "group",
+  plan: "clipboard-list",
   code: "code",
   table: "table",
   checklist: "list-checks",
