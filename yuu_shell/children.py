@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -68,7 +69,9 @@ class Child(Generic[Said]):
             stderr=self._log,
             env={**os.environ, **self._environment},
             limit=_MAX_LINE,
-            start_new_session=True,  # Ctrl+C is for the shell, which then ends its children in order.
+            # Ctrl+C is for the shell, which then ends its children in order. The flag does that on Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         return self._process
 

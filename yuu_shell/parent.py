@@ -3,7 +3,6 @@
 import asyncio
 import os
 import queue
-import sys
 import threading
 import traceback
 from collections.abc import Coroutine
@@ -24,6 +23,9 @@ class Parent(Generic[Told]):
         # Whatever a library prints goes to the log, and not between our lines.
         self._out = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
+        # On Windows, loading a library hangs while a thread waits on standard input itself.
+        self._in = os.fdopen(os.dup(0), "rb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         threading.Thread(target=self._read, daemon=True).start()
 
     def say(self, message: msgspec.Struct) -> None:
@@ -44,6 +46,6 @@ class Parent(Generic[Told]):
         return self._decoder.decode(await asyncio.to_thread(self._told.get))
 
     def _read(self) -> None:
-        for line in sys.stdin.buffer:
+        for line in self._in:
             self._told.put(line)
         os._exit(0)
