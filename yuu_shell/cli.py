@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from pathlib import Path
@@ -18,7 +19,9 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="version", version=f"yuu {__version__}")
     top.add_argument("--dev", action="store_true", help="use dev mode, which has its own files and reloads on changes")
-    top.add_argument("--headless", action="store_true", help="run without a window, and print the canvas's address")
+    where = top.add_mutually_exclusive_group()
+    where.add_argument("--browser", action="store_true", help="open the canvas in your browser")
+    where.add_argument("--headless", action="store_true", help="run without a window, and print the canvas's address")
     top.add_argument("--json", action="store_true", help="print results as JSON")
     top.set_defaults(run="launch:start")
     commands = top.add_subparsers(metavar="COMMAND")
@@ -55,6 +58,10 @@ def parser() -> argparse.ArgumentParser:
 
 def main() -> int:
     options = parser().parse_args()
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        # Windows would give a pipe a code page that cannot hold most of what people say.
+        if isinstance(stream, io.TextIOWrapper) and sys.platform == "win32":
+            stream.reconfigure(encoding="utf-8")
     os.environ.update(threads.QUIET_BLAS)
     options.home = Home.find(options.dev)
     module, function = options.run.split(":")

@@ -31,6 +31,7 @@ class Home:
         self.replaced = state / f"{own}replaced"
         self.lock = state / f"{own}running.lock"
         self.address = state / f"{own}running.json"
+        self.door = state / f"{own}open-yuu.html"
         self.log = state / f"{own}yuu.log"
         self.renderer = state / f"{own}gl-renderer.txt"
         self.sessions = state / f"{own}sessions"
@@ -38,6 +39,8 @@ class Home:
         self.keys = state / f"{own}keys.json"
         self.sign_in = state / "copilot-sign-in.json"  # The one that dev mode shares.
         self.dictation_port = 8091 if dev else 8090
+        # In a browser. It remembers that the microphone is allowed only for the same port.
+        self.canvas_port = 8093 if dev else 8092
 
     @classmethod
     def find(cls, dev: bool) -> "Home":

@@ -22,11 +22,14 @@ export class Shell {
     this.waiting = new Map();
     /** @type {Set<number>} */
     this.attempts = new Set();
-    socket.onclose = onClose;
+    this.listeners = [onUpdate];
+    this.onGone = [onClose];
+    const gone = () => this.onGone.forEach((listener) => listener());
+    socket.onclose = gone;
     const hear = (/** @type {MessageEvent} */ event) => {
       const update = /** @type {Update} */ (JSON.parse(event.data));
       this.seen = update.seen;
-      onUpdate(update);
+      for (const listener of this.listeners) listener(update);
       for (const result of update.results || []) {
         const resolve = this.waiting.get(result.number);
         this.waiting.delete(result.number);
@@ -38,7 +41,7 @@ export class Shell {
     // Not until the rest of the page has been put together.
     Promise.resolve().then(() => {
       early.splice(0).forEach(hear);
-      if (socket.readyState === WebSocket.CLOSED) onClose();
+      if (socket.readyState === WebSocket.CLOSED) gone();
     });
   }
 

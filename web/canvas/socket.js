@@ -5,3 +5,5 @@ export const socket = new WebSocket(`ws://${location.host}/socket`, secret);
 /** @type {MessageEvent[]} */
 export const early = [];
 socket.onmessage = (event) => early.push(event);
+// The next run's address may differ only in its secret, and for that a browser does not load the page again.
+addEventListener("hashchange", () => location.reload());

@@ -9,15 +9,17 @@ from itertools import islice
 
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
+from yuu_shell.dictation.messages import Control
 from yuu_shell.notices import Notice
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Change, DropTurn, Edit, Operation, PutLink, PutTurn, Select, touched
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, merge, rewrite
-from yuu_shell.scene.view import View
+from yuu_shell.scene.view import Caret, View
 from yuu_shell.window import messages, views
 from yuu_shell.window.messages import Body, Cue, FromPage, Live, Result, Update
+from yuu_shell.window.tabs import Tabs
 
 _TURNS_AT_A_TIME = 20
 _log = logging.getLogger(__name__)
@@ -33,6 +35,7 @@ class Canvas:
     shortcuts: Shortcuts
     live: Callable[[], Live]
     drew: Callable[[], None]
+    tabs: Tabs
 
 
 class Page:
@@ -47,6 +50,7 @@ class Page:
         self._bodies: set[str] = set()
         self._turns: dict[str, str] = {}
         self._reselected = True
+        self._caret = Caret()
         self._watched: dict[str, list[str]] = {}
         """Each entity that is shown up close, with the turns that the page has of it."""
         self._has = Update(0)
@@ -56,6 +60,16 @@ class Page:
 
     def close(self) -> None:
         self._scene.listeners.remove(self._note)
+        self._canvas.tabs.close(self)
+
+    def frame(self, url: str) -> None:
+        """Has the page load the dictation page anew or, with no address, drop it."""
+        self._next.frame, self._next.orders = url, []
+        self.stale.set()
+
+    def order(self, order: Control) -> None:
+        self._next.orders.append(order)
+        self.stale.set()
 
     def cue(self, cue: Cue | Notice) -> None:
         self._next.cues.append(cue) if isinstance(cue, Cue) else self._next.flashes.append(cue)
@@ -141,10 +155,20 @@ class Page:
                 self._view.look(camera)
                 self._has.camera = camera
             case messages.Pointed(selection, link, caret):
-                self._view.caret = caret or self._view.caret
+                if caret:
+                    self._caret = caret
+                    if self._canvas.tabs.is_in_use(self):
+                        self._view.caret = caret
                 if selection is not None:
                     self._view.select(selection, link)
                     self._reselected = False
+            case messages.Used():
+                if self._canvas.tabs.use(self):
+                    self._view.caret = self._caret
+            case messages.Relayed(heard):
+                self._canvas.tabs.hear(self, heard)
+            case messages.Unreachable():
+                self._canvas.tabs.cannot_reach(self)
         return None
 
     def _note(self, change: Change, inverse: list[Operation]) -> None:

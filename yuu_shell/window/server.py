@@ -32,8 +32,8 @@ class CanvasServer:
     def __init__(self, pages: Pages, canvas: Canvas, answer: Answer, catalog: Catalog) -> None:
         self._pages, self._canvas, self._answer, self._catalog = pages, canvas, answer, catalog
 
-    async def start(self) -> web.AppRunner:
-        application = loopback.guarded_application(_MAX_REQUEST)
+    async def start(self, frames_dictation: bool) -> web.AppRunner:
+        application = loopback.guarded_application(_MAX_REQUEST, frames_dictation=frames_dictation)
         application.add_routes(loopback.page_routes(folders.WEB / "canvas"))
         application.add_routes(
             [
