@@ -4,7 +4,10 @@ import { byId, within } from "../dom.js";
 
 const REPEATS = /^(nudge\.|shove\.|undo|redo|zoom\.(in|out))/;
 // An editor keeps the keys that write, move its caret or use the clipboard.
-const EDITS = /^(shift\+)?(?!f\d)[^+]*\+?$|^primary\+(shift\+)?([acvx]|left|right|up|down|home|end|backspace|delete)$/;
+const EDITS =
+  /^(shift\+)?(?!f\d)[^+]*\+?$|^primary\+([acx]|(shift\+)?(v|left|right|up|down|home|end|backspace|delete))$/;
+// A box in a dialog also undoes by itself.
+const UNDOES = /^primary\+(shift\+)?[yz]$/;
 
 /** @param {Desk} desk */
 export function followKeyboard(desk) {
@@ -26,10 +29,15 @@ export function followKeyboard(desk) {
   }
 
   addEventListener("keydown", (event) => {
-    if (within(event, "dialog, input, .rewording")) return;
+    const bound = keys.command(event);
+    if (within(event, "dialog, input, .rewording")) {
+      // Yuu's keys do nothing here, and a browser must not take them for its own.
+      if (bound && /^primary\+(?!enter)/.test(bound.name) && !EDITS.test(bound.name) && !UNDOES.test(bound.name))
+        event.preventDefault();
+      return;
+    }
     const [name] = keys.names(event);
     const card = within(event, "textarea") && within(event, ".card");
-    const bound = keys.command(event);
     const copiesText = bound && bound.command === "clipboard.copy" && String(getSelection());
     if (((name === "enter" || name === "space") && within(event, "button, a")) || copiesText) return;
     if (bound && !((card || within(event, ".readout")) && EDITS.test(bound.name))) {

@@ -1,5 +1,8 @@
 // Names a key press as the table of commands does, and a command's key as a person would.
 
+import { IN_HOST } from "../shell.js";
+import { forBrowser } from "./kept.js";
+
 /** @import {Shortcut} from "../messages.js" */
 
 const MAC = navigator.platform.startsWith("Mac");
@@ -27,7 +30,7 @@ export class Keys {
 
   /** @param {Shortcut[]} shortcuts */
   bind(shortcuts) {
-    this.shortcuts = shortcuts;
+    this.shortcuts = IN_HOST ? shortcuts : forBrowser(shortcuts, MAC);
     for (const hint of document.querySelectorAll("kbd")) hint.textContent = this.spell(hint.dataset.command || "");
   }
 
