@@ -17,5 +17,6 @@ if (new URLSearchParams(location.search).get("canvas") === "1") {
   // The host calls yuu.obey().
   Object.assign(window, { yuu: line });
   if (framed) obeyParent((order) => line.obey(order));
-  line.open();
+  // A browser asks the user for the microphone, so there it is not taken before they ask for dictation.
+  line.open(!framed);
 }

@@ -7,6 +7,11 @@ const UNREACHABLE = FIREFOX
   ? "Firefox cannot dictate over ssh or with no network, but Chrome can"
   : "the browser could not connect, perhaps because an extension or a policy blocks WebRTC";
 
+export function newPeer() {
+  // Without a pool, Chromium on a machine with no network waits for one for ever.
+  return new RTCPeerConnection({ iceServers: [], bundlePolicy: "max-bundle", iceCandidatePoolSize: 1 });
+}
+
 /**
  * Resolves once the two have found each other, and otherwise throws the likely cause.
  * @param {RTCPeerConnection} peer With its tracks and channels.

@@ -1,4 +1,5 @@
 import { byId, within } from "../dom.js";
+import { IN_HOST } from "../shell.js";
 
 /** @import {Desk} from "../desk.js" */
 
@@ -59,6 +60,12 @@ export function followKeyboard(desk) {
     const card = within(event, ".card[tabindex]");
     const shape = card && board.shapes.get(card.dataset.id || "");
     if (shape && !shape.selected) selection.set([shape]);
+  });
+  // A dialog that closes in today's Chromium gives a box its focus back but not its caret, and typing is lost.
+  addEventListener("focusin", async ({ target: box }) => {
+    await null;
+    if (!IN_HOST && box instanceof HTMLTextAreaElement && box === document.activeElement)
+      box.setSelectionRange(box.selectionStart, box.selectionEnd, box.selectionDirection);
   });
   // Focus on something out of view makes the browser scroll to it, which only the camera may do.
   byId("stage").addEventListener("scroll", () => byId("stage").scrollTo(0, 0));
