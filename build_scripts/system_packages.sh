@@ -1,7 +1,8 @@
-# Sourced by the scripts that use the desktop rig: an X server, a window manager and a virtual microphone.
+# Sourced by the scripts that use the desktop rig: an X server, a window manager, browsers and a microphone.
 rig_packages=(
-    fonts-dejavu-core fonts-inter fonts-noto-color-emoji fonts-wqy-microhei git iproute2 libgl1 libgl1-mesa-dri openbox
-    pulseaudio pulseaudio-utils python3-venv tk tkdnd wmctrl x11-utils x11-xkb-utils xclip xdotool xvfb
+    chromium firefox-esr fonts-dejavu-core fonts-inter fonts-noto-color-emoji fonts-wqy-microhei git iproute2 libgl1
+    libgl1-mesa-dri openbox pulseaudio pulseaudio-utils python3-venv tk tkdnd wmctrl x11-utils x11-xkb-utils xclip
+    xdotool xvfb
 )
 
 install_system_packages() {

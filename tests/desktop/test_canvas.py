@@ -1,3 +1,6 @@
+import pytest
+
+
 def box(entity):
     return entity["x"], entity["y"], entity["width"], entity["height"]
 
@@ -101,6 +104,7 @@ def test_only_cards_that_are_near_and_in_view_have_elements(desk):
     assert desk.evaluate(darkest.replace("$", "document.querySelector")) < 120, "its title is painted"
 
 
+@pytest.mark.window
 def test_a_clicked_link_opens_in_the_user_s_browser(closed_desk):
     closed_desk.environment["BROWSER"] = "true"
     desk = closed_desk.start()
@@ -109,3 +113,15 @@ def test_a_clicked_link_opens_in_the_user_s_browser(closed_desk):
     desk.click(*desk.where(".text a"))
 
     assert desk.until(lambda: desk.events("window.link"))[0]["url"] == "https://example.com/docs"
+
+
+@pytest.mark.browser
+def test_a_clicked_link_opens_in_a_new_tab_that_learns_nothing_of_the_canvas(desk):
+    address = desk.status()["dictation_url"] + "titles.js"
+    desk.do("entity.create", text=f"[the docs]({address})")
+
+    with desk.browser.expect_page() as opened:
+        desk.click(*desk.where(".text a"))
+
+    opened.value.wait_for_url(address)
+    assert opened.value.evaluate("[opener, document.referrer]") == [None, ""]

@@ -109,7 +109,8 @@ def test_dropped_files_land_under_the_pointer_and_a_canvas_finds_its_vault(desk,
     assert [(image["x"], image["y"]) for image in desk.entities("image")] == [(-340, -150)]
     desk.drop(400, 300, tmp_path / "my board.canvas")
 
-    assert desk.until(lambda: desk.entity("n"))["kind"] == "image"
+    # A browser tells no page where a file is, so there the picture is a placeholder.
+    assert desk.until(lambda: desk.entity("n"))["kind"] == ("image" if desk.transport == "title" else "file")
 
 
 def test_the_palette_exports_and_imports(desk, tmp_path):
@@ -153,7 +154,7 @@ def test_shortcuts_work_in_other_layouts_and_with_caps_lock(desk):
     for name, undo, caps in [("ru", z, []), ("gr", z, []), ("fr", w, []), ("us", z, ["Caps_Lock"])]:
         desk.do("camera.set", zoom=2)
         with layout(desk, name):
-            desk.press(*caps, f"ctrl+{zero}", f"ctrl+shift+{n}")
+            desk.press(*caps, f"ctrl+{zero}", f"{'ctrl' if desk.transport == 'title' else 'alt'}+shift+{n}")
             desk.until(lambda: desk.entities("text") and camera(desk)[2] == 1)
             desk.sees("document.activeElement.closest('.text')")
             desk.press(f"ctrl+{undo}", *caps)

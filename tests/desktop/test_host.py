@@ -3,6 +3,7 @@ import pytest
 
 from yuu_shell.window import gl_probe
 
+pytestmark = pytest.mark.window
 ASK_FOR = "navigator.mediaDevices.getUserMedia({{{}: true}}).then(() => 'granted')"
 
 

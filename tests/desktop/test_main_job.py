@@ -1,12 +1,13 @@
 import psutil
+import pytest
 
-from tests.rig.desk import Desk
 from tests.rig.program import YUU
 
 
-def test_speak_get_an_answer_continue_and_find_it_all_again(tmp_path, screen, microphone):
+@pytest.mark.both
+def test_speak_get_an_answer_continue_and_find_it_all_again(new_desk, tmp_path, screen, microphone):
     """Nothing is faked here: the plain command, speech, the recogniser and the smallest local model."""
-    with Desk(tmp_path / "home", screen, microphone, command=YUU) as desk:
+    with new_desk(tmp_path / "home", screen, microphone, command=YUU) as desk:
         desk.configure('[agent]\nmodel = "SmolLM2-360M"')
         desk.start()
         desk.listen()
@@ -28,7 +29,7 @@ def test_speak_get_an_answer_continue_and_find_it_all_again(tmp_path, screen, mi
         assert desk.start().scene() == before
 
         children = desk.descendants()
-        assert len(children) >= 6
+        assert len(children) >= (6 if desk.transport == "title" else 3)
         desk.kill()
         _, alive = psutil.wait_procs(children, timeout=30)
         assert [process.cmdline() for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []

@@ -2,7 +2,6 @@ from contextlib import closing
 
 import pytest
 
-from tests.rig.desk import Desk
 from tests.rig.fake_model import FakeModel
 from yuu_shell import folders
 from yuu_shell.runtimes import chat
@@ -10,6 +9,7 @@ from yuu_shell.runtimes import chat
 NO_KEYRING = {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
 
 
+@pytest.mark.both
 def test_a_key_is_pasted_and_tested_and_a_model_is_picked(closed_desk, model):
     closed_desk.environment |= NO_KEYRING
     desk, model.key = closed_desk.start(), "sk-pasted"
@@ -54,7 +54,7 @@ def test_the_scratchpad_says_when_a_thought_would_leave_the_machine(desk):
     desk.reads(".whereabouts", "Goes to llm.test")
 
 
-def test_a_first_run_offers_a_choice_before_it_downloads_and_answers_one_who_ignores_it(tmp_path, screen):
+def test_a_first_run_offers_a_choice_before_it_downloads_and_answers_one_who_ignores_it(new_desk, tmp_path, screen):
     smallest, cache = chat.RANKED[-1], tmp_path / "cache/yuu"
     weights = smallest.install(lambda _: None).parent
     cache.mkdir(parents=True)
@@ -62,7 +62,7 @@ def test_a_first_run_offers_a_choice_before_it_downloads_and_answers_one_who_ign
         if folder.is_dir() and not any(folder.name.startswith(model.source.folder_name) for model in chat.RANKED):
             (cache / folder.name).symlink_to(folder)
 
-    with Desk(tmp_path / "home", screen, XDG_CACHE_HOME=str(cache.parent)) as desk:
+    with new_desk(tmp_path / "home", screen, XDG_CACHE_HOME=str(cache.parent)) as desk:
         desk.start().reads(".notice.offer", "GitHub Copilot")
         desk.click(*desk.where(".notice.offer .says button"))
         desk.reads(".settings .primary", " GB and use")

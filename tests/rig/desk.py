@@ -16,6 +16,8 @@ _numbers = itertools.count()
 
 
 class Desk(Program):
+    transport = "title"
+
     def __init__(self, home, screen, microphone=None, command=PROBED, **environment):
         sound = microphone.server if microphone else "unix:/nonexistent"
         super().__init__(home, command, DISPLAY=screen.display, PULSE_SERVER=sound, **environment)

@@ -28,6 +28,7 @@ class Program:
         self.environment = {**inherited, "YUU_HOME": str(home), "LC_ALL": "C.UTF-8", **environment}
         self.process = None
         self._changed = threading.Event()
+        self._watcher = None
 
     def __enter__(self):
         return self
@@ -87,7 +88,8 @@ class Program:
     def wait_for_exit(self):
         process, self.process = self.process, None
         code = process.wait(30)
-        self._watcher.join()
+        if self._watcher:
+            self._watcher.join()
         return code
 
     def quit(self):

@@ -32,6 +32,8 @@ class Screen:
     def __init__(self, display):
         self.display = display
         self.environment = {**os.environ, "DISPLAY": display, "LC_ALL": "C.UTF-8"}
+        self.margins = 0, 0, 0, 0
+        """From each edge of a browser's window to that of its page."""
 
     def run(self, *command, **options):
         command = [str(part) for part in command]
@@ -49,7 +51,8 @@ class Screen:
         lines = (line.strip().partition(": ") for line in self.run("xwininfo", "-id", self.window()).splitlines())
         facts = {name: value for name, _, value in lines}
         x, y = int(facts["Absolute upper-left X"]), int(facts["Absolute upper-left Y"])
-        return x, y, x + int(facts["Width"]), y + int(facts["Height"])
+        edges = x, y, x + int(facts["Width"]), y + int(facts["Height"])
+        return tuple(edge + margin for edge, margin in zip(edges, self.margins, strict=True))
 
     def picture(self):
         return ImageGrab.grab(self.box(), xdisplay=self.display)
