@@ -56,7 +56,7 @@ def test_two_tabs_stay_in_step_and_the_microphone_follows_the_user(desk):
     desk.until(lambda: "No page of the canvas is open" in str(desk.status()["notices"]))
 
 
-def test_neither_end_takes_a_message_from_anyone_but_the_other(desk):
+def test_neither_end_hears_anyone_but_the_other_and_a_link_leads_nothing_back(desk):
     url = desk.status()["dictation_url"]
     final, order = {"heard": {"type": "final", "text": "forged"}}, {"order": {"type": "listen", "on": True}}
     desk.evaluate("(window.obeyed = [], yuu.obey = (order) => obeyed.push(order.type))", page="dictation")
@@ -80,8 +80,20 @@ def test_neither_end_takes_a_message_from_anyone_but_the_other(desk):
     policy = desk.browser.request.get(url).headers["content-security-policy"]
     assert policy.endswith(f"ancestors http://127.0.0.1:{desk.address.port} http://localhost:{desk.address.port}")
 
+    desk.do("entity.create", text=f"[the docs]({url}titles.js)")
+    with desk.browser.expect_page() as opened:
+        desk.click(*desk.where(".text a"))
+    opened.value.wait_for_url(f"{url}titles.js")
+    assert opened.value.evaluate("[opener, document.referrer]") == [None, ""]
+
 
 def test_a_key_that_the_browser_keeps_has_another_which_the_palette_shows(desk):
+    desk.press("ctrl+comma")
+    desk.click(*desk.where(".settings .primary"))
+    desk.sees("!$('.settings').open")
+    desk.type("After a dialog")
+    desk.until(lambda: desk.scratchpad() == "After a dialog")
+
     desk.press("ctrl+k")
     for key in ("Alt+W", "Alt+Shift+N", "Alt+Shift+P", "Alt+Q", "Ctrl+Shift+I"):
         desk.reads(".picker", key)

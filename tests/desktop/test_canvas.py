@@ -113,15 +113,3 @@ def test_a_clicked_link_opens_in_the_user_s_browser(closed_desk):
     desk.click(*desk.where(".text a"))
 
     assert desk.until(lambda: desk.events("window.link"))[0]["url"] == "https://example.com/docs"
-
-
-@pytest.mark.browser
-def test_a_clicked_link_opens_in_a_new_tab_that_learns_nothing_of_the_canvas(desk):
-    address = desk.status()["dictation_url"] + "titles.js"
-    desk.do("entity.create", text=f"[the docs]({address})")
-
-    with desk.browser.expect_page() as opened:
-        desk.click(*desk.where(".text a"))
-
-    opened.value.wait_for_url(address)
-    assert opened.value.evaluate("[opener, document.referrer]") == [None, ""]

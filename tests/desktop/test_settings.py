@@ -9,7 +9,6 @@ from yuu_shell.runtimes import chat
 NO_KEYRING = {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
 
 
-@pytest.mark.both
 def test_a_key_is_pasted_and_tested_and_a_model_is_picked(closed_desk, model):
     closed_desk.environment |= NO_KEYRING
     desk, model.key = closed_desk.start(), "sk-pasted"
