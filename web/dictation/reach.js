@@ -7,8 +7,11 @@ const UNREACHABLE = FIREFOX
   ? "Firefox cannot dictate over ssh or with no network, but Chrome can"
   : "the browser could not connect, perhaps because an extension or a policy blocks WebRTC";
 
+// On a machine with no network, Chromium waits for one for ever, except for a peer that has a pool and is not the
+// page's first.
+if (!navigator.onLine) new RTCPeerConnection().close();
+
 export function newPeer() {
-  // Without a pool, Chromium on a machine with no network waits for one for ever.
   return new RTCPeerConnection({ iceServers: [], bundlePolicy: "max-bundle", iceCandidatePoolSize: 1 });
 }
 
