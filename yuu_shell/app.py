@@ -64,7 +64,7 @@ from yuu_shell.window.pages import Pages
 if TYPE_CHECKING:
     from aiohttp.web import AppRunner
 
-Mode = Literal["window", "headless", "one reply", "scene only"]
+Mode = Literal["window", "browser", "headless", "one reply", "scene only"]
 _LAST_WORDS = _HEAD_START = 3.0
 
 
@@ -76,7 +76,9 @@ class App:
         self.ending, self._drawn = asyncio.Event(), asyncio.Event()
         self.notices, self.events = notices, events = Notices(), Events()
         self._signal, self._prompt_stale = Signal(), asyncio.Event()
-        self.pages = Pages()
+        shown, stays = mode in ("window", "browser"), mode in ("window", "browser", "headless")
+        self.pages = Pages(home.canvas_port if stays and mode != "window" else 0)
+        tabs = self.pages.tabs
         self._catalog = catalog = Catalog(home.catalog)
         notices.error("catalog", catalog.warning)
         self._workspace = Workspace(home.workspace, lambda failure: notices.error("saving", failure))
@@ -85,12 +87,13 @@ class App:
         view = View(scene)
 
         self.desktop = Desktop(scene, notices, events, home.renderer, log, early)
-        self._microphone = microphone = Microphone(self.desktop.tell, events, self._changed)
-        self._hearing = Hearing(
-            settings.speech, home.dictation_port, microphone, notices, log, mode == "window", self._changed
+        self._microphone = microphone = Microphone(
+            self.desktop.tell if mode == "window" else tabs.tell, events, self._changed
         )
+        self._hearing = Hearing(settings.speech, home.dictation_port, microphone, notices, log, shown, self._changed)
+        self._hearing.canvas_port = 0 if mode == "window" else self.pages.port
         self._agents = Agents(settings.agent, notices, events, log, self._changed, home.dev)
-        self._agents.offers_first = mode == "window"
+        self._agents.offers_first = shown
         undo = Undo(scene, time.monotonic)
         self._plans = Plans(scene, view, time.time)
         self._bindings = Bindings(self._plans)
@@ -104,9 +107,8 @@ class App:
 
         self.commands = commands = Commands()
         self._shortcuts = Shortcuts(commands, home.shortcuts, notices)
-        stays = mode in ("window", "headless")
         self.api = Api(scene, commands, self._thoughts, events, notices, self.status, self._raise, self._signal, stays)
-        self._canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew)
+        self._canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew, tabs)
 
         add_dictation_commands(commands, scene, microphone, thoughts.speech, home, notices, self.pages.cue)
         add_talk_commands(commands, thoughts, self._memory)
@@ -139,6 +141,9 @@ class App:
         self.desktop.on_heard, self.desktop.on_closed = microphone.hear, self.ending.set
         self._hearing.on_serving = lambda url: self.desktop.load("dictation", f"{url}?canvas=1")
         if mode != "window":
+            self._hearing.on_serving = lambda url: tabs.load(f"{url}?canvas=1")
+            tabs.on_heard, tabs.on_deserted = microphone.hear, self._stop_listening
+            tabs.busy, tabs.settle = lambda: bool(microphone.partial), microphone.settle
             microphone.page = Status("failed", "Yuu has no window, and so no microphone. Try `yuu ask --audio`.")
 
     @asynccontextmanager
@@ -175,6 +180,7 @@ class App:
             "call": self._phone.call.line.conversation if self._phone.call else None,
             "active_requests": len(self._thoughts.turns.active),
             "window": self._mode == "window",
+            "browser": self._mode == "browser",
             "canvas_url": self.pages.url,
             "dictation_url": self._hearing.url,
             "pids": {"shell": os.getpid(), **pids},
@@ -187,7 +193,9 @@ class App:
         self._shortcuts.start()
         with _no_certificates():
             from yuu_shell.window.server import CanvasServer
-        return await CanvasServer(self.pages, self._canvas, self.api.answer, self._catalog).start()
+        return await CanvasServer(self.pages, self._canvas, self.api.answer, self._catalog).start(
+            self._mode != "window"
+        )
 
     def _work(self) -> list[Coroutine[None, None, None]]:
         work = [self._workspace.keep_saved()]
@@ -253,11 +261,14 @@ class App:
 
         self.restarting = await follow_source(reload_pages, lambda why: self.notices.error("window", why), self.ending)
 
-    async def _hear_last_words(self) -> None:
-        settled = asyncio.Event()
+    def _stop_listening(self) -> None:
+        self._microphone.listen(False)
         if self._phone.call:
             self._phone.call.hang_up()
-        self._microphone.listen(False)
+
+    async def _hear_last_words(self) -> None:
+        settled = asyncio.Event()
+        self._stop_listening()
         self._microphone.settle(settled.set)
         with suppress(TimeoutError):
             await asyncio.wait_for(settled.wait(), _LAST_WORDS)
@@ -265,7 +276,8 @@ class App:
 
     def _ready(self) -> bool:
         drawn = any(page.drawn for page in self.pages.open)
-        shown = self._mode != "window" or (drawn and self._microphone.prepared)
+        microphone = self._microphone
+        shown = drawn and microphone.prepared if self._mode == "window" else microphone.page.state != "starting"
         return shown and not self._agents.loading and not self._hearing.loading and not self._relevance.loading
 
     def _live(self) -> Live:

@@ -1,3 +1,6 @@
+import pytest
+
+
 def box(entity):
     return entity["x"], entity["y"], entity["width"], entity["height"]
 
@@ -101,6 +104,7 @@ def test_only_cards_that_are_near_and_in_view_have_elements(desk):
     assert desk.evaluate(darkest.replace("$", "document.querySelector")) < 120, "its title is painted"
 
 
+@pytest.mark.window
 def test_a_clicked_link_opens_in_the_user_s_browser(closed_desk):
     closed_desk.environment["BROWSER"] = "true"
     desk = closed_desk.start()

@@ -2,8 +2,8 @@ import json
 
 import numpy as np
 import psutil
+import pytest
 
-from tests.rig.desk import Desk
 from tests.rig.sound import silence, spoken
 
 
@@ -18,9 +18,10 @@ def test_speech_and_typing_add_up_and_nothing_goes_before_enter(desk, model):
 
     assert desk.scratchpad().lower().startswith("remember the milk. and 2 eggs. thank you very much")
     assert model.requests.empty()
-    assert {event["transport"] for event in desk.events("dictation.partial", "dictation.final")} == {"title"}
+    assert {event["transport"] for event in desk.events("dictation.partial", "dictation.final")} == {desk.transport}
 
 
+@pytest.mark.both
 def test_enter_on_the_last_syllable_takes_it_and_later_words_start_the_next_thought(desk):
     desk.listen()
     first, second = spoken("We should visit the museum"), spoken("Bring a camera.")
@@ -52,10 +53,12 @@ def test_a_burst_of_long_messages_in_any_script_crosses_the_title_whole(desk):
     texts = [f"{n}  два\t三 😀 %41\n" * (400 if n % 25 == 0 else 1) for n in range(300)]
 
     desk.evaluate(f"{json.dumps(texts)}.forEach((text) => yuu.say({{type: 'partial', text}}))", page="dictation")
+    desk.until(lambda: len(desk.events("dictation.partial")) >= len(texts))
 
     assert [event["text"] for event in desk.events("dictation.partial")] == texts
 
 
+@pytest.mark.window
 def test_quitting_in_mid_sentence_keeps_the_words(desk):
     desk.listen()
     desk.speak("Do not forget the tickets")
@@ -67,7 +70,7 @@ def test_quitting_in_mid_sentence_keeps_the_words(desk):
 
 def test_listening_carries_on_after_the_service_or_the_host_is_killed(desk):
     desk.listen()
-    for child, word in [("dictation", "morning"), ("host", "evening")]:
+    for child, word in [("dictation", "morning"), ("host", "evening")][: 2 if desk.transport == "title" else 1]:
         old = desk.status()["pids"][child]
         psutil.Process(old).kill()
         desk.until(lambda child=child, old=old: desk.status()["pids"][child] not in (old, None))
@@ -76,8 +79,8 @@ def test_listening_carries_on_after_the_service_or_the_host_is_killed(desk):
         desk.until(lambda word=word: word in desk.scratchpad())
 
 
-def test_with_no_microphone_the_scratchpad_says_so_and_typing_works(tmp_path, screen, model):
-    with Desk(tmp_path / "home", screen) as desk:
+def test_with_no_microphone_the_scratchpad_says_so_and_typing_works(new_desk, tmp_path, screen, model):
+    with new_desk(tmp_path / "home", screen) as desk:
         desk.use(model)
         desk.start().press("ctrl+shift+d")
         desk.reads(".problem", "No microphone was found")
@@ -87,6 +90,7 @@ def test_with_no_microphone_the_scratchpad_says_so_and_typing_works(tmp_path, sc
         assert desk.status()["dictation"] == "failed"
 
 
+@pytest.mark.window
 def test_at_rest_no_sound_is_sent_and_no_caret_blinks_and_both_wake_at_once(desk):
     spoken("Remember the milk")
     desk.sees("document.activeElement.readOnly")

@@ -28,6 +28,7 @@ class Program:
         self.environment = {**inherited, "YUU_HOME": str(home), "LC_ALL": "C.UTF-8", **environment}
         self.process = None
         self._changed = threading.Event()
+        self._watcher = None
 
     def __enter__(self):
         return self
@@ -38,6 +39,8 @@ class Program:
             self.wait_for_exit()
 
     def configure(self, toml):
+        """Unless it says otherwise, with one speech model: loading two would double the time of every test."""
+        toml += "" if "[speech]" in toml else '\n[speech]\nmodel = "openai/whisper-base"\n'
         (self.home / f"{self.prefix}config.toml").write_text(toml)
 
     def use(self, model, more=""):
@@ -87,7 +90,8 @@ class Program:
     def wait_for_exit(self):
         process, self.process = self.process, None
         code = process.wait(30)
-        self._watcher.join()
+        if self._watcher:
+            self._watcher.join()
         return code
 
     def quit(self):

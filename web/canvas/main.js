@@ -22,6 +22,7 @@ import { restWhenIdle } from "./hands/rest.js";
 import { followWheel } from "./hands/wheel.js";
 import { Theme } from "./paint/theme.js";
 import { IN_HOST, Shell } from "./shell.js";
+import { shareWithOtherTabs } from "./tab.js";
 
 /** @import {Update} from "./messages.js" */
 
@@ -43,6 +44,7 @@ for (const add of [...features, addFileDialogs, addSnapshotDialogs, addInspector
   add(desk);
 addPlanCommands(desk);
 followWheel(camera);
+shareWithOtherTabs(desk);
 // A browser has input methods, which a box that stops taking input would interrupt.
 if (IN_HOST) restWhenIdle();
 desk.own.set("memory.open", () => layer.edit("brain"));

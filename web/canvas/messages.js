@@ -10,7 +10,7 @@
 /** @typedef {{type: "drawn"}} Drawn */
 /** @typedef {{type: "earlier", id: string, turn?: string}} Earlier */
 /** @typedef {{count: number, hits: Array<Hit>}} Found */
-/** @typedef {Run | Drawn | Watch | Earlier | Scrolled | Grown | Typed | Looked | Pointed} FromPage */
+/** @typedef {Run | Drawn | Watch | Earlier | Scrolled | Grown | Typed | Looked | Pointed | Used | Relayed | Unreachable} FromPage */
 /** @typedef {{type: "grown", id: string, height: number}} Grown */
 /** @typedef {{start: number, end: number, thread: string}} Highlight */
 /** @typedef {{id: string, kind: "brain" | "browser" | "chart" | "checklist" | "code" | "conversation" | "file" | "group" | "image" | "plan" | "scratchpad" | "table" | "text", title: string, snippet: string, words: string, turn: string, parked: boolean}} Hit */
@@ -29,6 +29,7 @@
 /** @typedef {{type: "pointed", selection?: Array<string> | null, link?: string, caret?: Caret | null}} Pointed */
 /** @typedef {{title: string, icon: string, about: string, backend: "anthropic" | "copilot" | "local" | "openai", base_url: string, window: number, own_address: boolean}} Provider */
 /** @typedef {{id: string, question: string, recommendation: string, asked?: boolean}} Question */
+/** @typedef {{type: "relayed", heard: any}} Relayed */
 /** @typedef {{number: number, value: any, error: string}} Result */
 /** @typedef {{revision: number, author: "agent" | "other" | "user", time: number, sections: Array<string>, note: string}} RevisionView */
 /** @typedef {{type: "run", command: string, arguments: Record<string, any>}} Run */
@@ -39,6 +40,8 @@
 /** @typedef {{id: string, quote: string, gone: boolean, resolved: boolean, comments: Array<Comment>}} ThreadView */
 /** @typedef {{id: string, conversation: string, thought: string, html: string, state: "done" | "failed" | "stopped" | "waiting" | "working", error: string, model: string, offers: Array<string>, kind: "spoken" | "typed", cut: boolean, tools: Array<string>}} TurnView */
 /** @typedef {{type: "typed", id: string, before: string, after: string}} Typed */
-/** @typedef {{seen: number, outlines?: Array<Outline>, removed?: Array<string>, links?: Array<LinkView>, unlinked?: Array<string>, turns?: Array<TurnView>, bodies?: Array<Body>, results?: Array<Result>, camera?: Camera | null, theme?: "dark" | "light" | null, selection?: Array<string> | null, live?: Live | null, shortcuts?: Array<Shortcut> | null, cues?: Array<Cue>, flashes?: Array<Notice>, edited?: boolean}} Update */
+/** @typedef {{type: "unreachable"}} Unreachable */
+/** @typedef {{seen: number, outlines?: Array<Outline>, removed?: Array<string>, links?: Array<LinkView>, unlinked?: Array<string>, turns?: Array<TurnView>, bodies?: Array<Body>, results?: Array<Result>, camera?: Camera | null, theme?: "dark" | "light" | null, selection?: Array<string> | null, live?: Live | null, shortcuts?: Array<Shortcut> | null, cues?: Array<Cue>, flashes?: Array<Notice>, edited?: boolean, frame?: string | null, orders?: Array<any>}} Update */
+/** @typedef {{type: "used"}} Used */
 /** @typedef {{type: "watch", ids: Array<string>}} Watch */
 export {};

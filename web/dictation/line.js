@@ -2,6 +2,7 @@
 
 import { chime } from "./chime.js";
 import { Device } from "./device.js";
+import { newPeer, reach } from "./reach.js";
 
 /** @import {Control, Devices, Heard, Request} from "./messages.js" */
 
@@ -121,7 +122,7 @@ export class Line {
     const { track } = this.device;
     if (this.parts || !track) return;
     this.say({ type: "status", state: "starting" });
-    const peer = new RTCPeerConnection({ iceServers: [], bundlePolicy: "max-bundle" });
+    const peer = newPeer();
     const channel = peer.createDataChannel("transcript");
     const silent = Object.assign(track.clone(), { enabled: false });
     this.parts = { peer, channel, sender: peer.addTrack(silent, new MediaStream([silent])) };
@@ -134,7 +135,7 @@ export class Line {
     };
     channel.onclose = () => fail("The dictation service went away.");
     peer.oniceconnectionstatechange = () =>
-      peer.iceConnectionState === "failed" && fail("The dictation service does not answer.");
+      peer.iceConnectionState === "failed" && channel.readyState === "open" && fail("The dictation service is gone.");
     peer.ontrack = (event) => {
       this.voice = event.streams[0] || new MediaStream([event.track]);
       this.play();
@@ -147,12 +148,7 @@ export class Line {
       if (this.on || this.call) this.listen();
     };
     try {
-      const offer = await peer.createOffer();
-      await peer.setLocalDescription(offer);
-      const response = await fetch("offer", { method: "POST", body: offer.sdp });
-      const sdp = await response.text();
-      if (!response.ok) throw new Error(sdp);
-      await peer.setRemoteDescription({ type: "answer", sdp });
+      await reach(peer);
     } catch (error) {
       fail(`Dictation could not start (${/** @type {Error} */ (error).message}).`);
     }

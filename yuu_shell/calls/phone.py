@@ -27,7 +27,7 @@ class Phone:
         return self.call
 
     def start(self, conversation: str | None) -> str:
-        if self.microphone.page.state == "failed" and not self.microphone.session:
+        if self.microphone.page.state == "failed":
             raise Problem(self.microphone.page.text)
         if self.call and conversation not in (None, self.call.line.conversation):
             self.thoughts.scene.find(conversation or "", "conversation")

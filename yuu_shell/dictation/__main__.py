@@ -10,7 +10,7 @@ async def main(shell: Parent[Told]) -> None:
     service = Service(shell.say)
     told = await shell.next()
     assert isinstance(told, Configure)
-    await service.start(told.port)
+    await service.start(told.port, told.canvas_port)
     while True:
         service.obey(told)
         told = await shell.next()

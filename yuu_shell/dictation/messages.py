@@ -140,6 +140,8 @@ class Configure(_Message, frozen=True):
     """The one to try first."""
     load_now: bool
     """Otherwise the model is loaded when a page first needs it."""
+    canvas_port: int = 0
+    """The canvas that may frame the page."""
 
 
 class Share(_Message, frozen=True):

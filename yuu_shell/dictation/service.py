@@ -10,6 +10,7 @@ from yuu_shell.dictation.messages import Configure, Hush, Names, ServiceSaid, Se
 from yuu_shell.dictation.models import Models
 from yuu_shell.dictation.session import Session
 from yuu_shell.dictation.speaker import LANGUAGES
+from yuu_shell.dictation.tunnel import Tunnel
 from yuu_shell.dictation.voice import Voice
 
 _MAX_OFFER = 64 << 10
@@ -24,13 +25,16 @@ class Service:
         loop = asyncio.get_running_loop()
         self._models = Models(say, lambda text: loop.call_soon_threadsafe(self._remark, text))
         self._sharing, self._hindrance = False, ""
+        self._tunnel = Tunnel()
         self._sessions: dict[str, Session] = {}
 
-    async def start(self, port: int) -> web.AppRunner:
-        application = loopback.guarded_application(_MAX_OFFER, microphone_path="/")
+    async def start(self, port: int, canvas_port: int = 0) -> web.AppRunner:
+        application = loopback.guarded_application(_MAX_OFFER, microphone_path="/", canvas_port=canvas_port)
         application.add_routes([*loopback.page_routes(folders.WEB / "dictation"), web.post("/offer", self._offer)])
         application.add_routes([web.get("/languages", _languages), *(_shared(name) for name in _FROM_THE_CANVAS)])
-        runner = await loopback.serve(application, listener := ports.listen(port))
+        runner = await loopback.prepare(application)
+        assert runner.server
+        await self._tunnel.serve(listener := ports.listen(port), runner.server)
         self._say(Serving(listener.getsockname()[1]))
         return runner
 
@@ -71,7 +75,9 @@ class Service:
         self._models.prepare()
         session.hinder(self._hindrance)
         self._sessions[session.id] = session
-        session.start().add_done_callback(lambda _: self._sessions.pop(session.id))
+        running = session.start()
+        running.add_done_callback(lambda _: self._sessions.pop(session.id))
+        self._tunnel.admit(answer, running)
         return web.Response(text=answer, content_type="application/sdp")
 
 

@@ -2,15 +2,13 @@
 
 import asyncio
 import functools
-import re
 import secrets
 import time
 from collections.abc import Callable
 
-import aioice.ice
 import av
 import msgspec
-from aiortc import MediaStreamTrack, RTCConfiguration, RTCDataChannel, RTCPeerConnection, RTCSessionDescription
+from aiortc import MediaStreamTrack, RTCConfiguration, RTCDataChannel, RTCPeerConnection
 from aiortc.jitterbuffer import JitterBuffer
 from aiortc.mediastreams import MediaStreamError
 
@@ -32,14 +30,11 @@ from yuu_shell.dictation.messages import (
 from yuu_shell.dictation.meter import Meter
 from yuu_shell.dictation.models import Models
 from yuu_shell.dictation.outlet import Outlet
+from yuu_shell.dictation.peers import take_offer
 from yuu_shell.dictation.speaker import Speaker
 from yuu_shell.dictation.transcriber import Transcriber
 from yuu_shell.dictation.voice import Voice
 from yuu_shell.dictation.voice_activity import VoiceActivity
-from yuu_shell.ports import HOST
-
-# aioice would bind every address but this one.
-aioice.ice.get_host_addresses = lambda use_ipv4, use_ipv6: [HOST]
 
 _CONNECTS_WITHIN = 20
 # The number of the commit that turning off makes by itself.
@@ -70,10 +65,8 @@ class Session:
         self._peer.on("connectionstatechange", self._watch)
 
     async def answer(self, offer: str) -> str:
-        """The page's own addresses are dropped, so we never call out: it reaches us, on loopback, or not at all."""
-        offer = re.sub(r"a=(candidate:|end-of-candidates).*\n", "", offer)
         try:
-            await self._peer.setRemoteDescription(RTCSessionDescription(offer, "offer"))
+            await take_offer(self._peer, offer)
             [receiver] = self._peer.getReceivers()
             self._track: MediaStreamTrack = receiver.track
             # aiortc holds 60 ms of sound back for packets that come out of order, and on loopback none do.

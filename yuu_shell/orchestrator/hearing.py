@@ -43,6 +43,7 @@ class Hearing:
         self.child = Child[ServiceSaid](python_module("yuu_shell.dictation"), decoder, self._hear, log)
         self.on_serving: Callable[[str], None] = lambda _: None
         self.settings, self._port = settings, port
+        self.canvas_port = 0
         self.url: str | None = None
         self.loading = True
         self._names, self._usable = Names("", []), False
@@ -60,7 +61,7 @@ class Hearing:
 
     def reload(self) -> None:
         self.loading = self._load_now or not self.url
-        self.child.send(Configure(self.settings, self._port, self._load_now))
+        self.child.send(Configure(self.settings, self._port, self._load_now, self.canvas_port))
 
     def expect(self, names: list[str]) -> None:
         if (told := Names(self._microphone.session, names)) != self._names:

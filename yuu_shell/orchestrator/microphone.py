@@ -157,6 +157,7 @@ class Microphone:
             case Status(state):
                 self.page = heard
                 if state in ("idle", "starting", "failed"):
+                    self.session = ""
                     self.give_up()
                 if state == "idle":
                     # The page has just loaded, and knows nothing.

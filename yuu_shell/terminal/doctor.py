@@ -87,7 +87,7 @@ def _downloads(_: folders.Home) -> str:
 def _window(_: folders.Home) -> str:
     if not host.SUPPORTED or not os.environ.get("DISPLAY"):
         lack = "There is no X display" if host.SUPPORTED else "The window needs Linux on x86-64"
-        raise Lack(f"{lack}. `yuu` prints the canvas's address for a browser, and `yuu ask` works.")
+        raise Lack(f"{lack}. `yuu` opens the canvas in a browser or prints its address, and `yuu ask` works.")
     if not (runtime := installed(host.FOLDER_NAME)):
         raise Lack("Its runtime is not here yet. `yuu` downloads it.")
     environment = {**os.environ, **host_environment(runtime)}
@@ -107,6 +107,8 @@ def _graphics(_: folders.Home) -> str:
 
 
 def _microphone(_: folders.Home) -> str:
+    if not host.SUPPORTED:
+        return "your browser asks for it when dictation is first turned on"
     if shutil.which("pactl"):
         sources = subprocess.run(["pactl", "list", "short", "sources"], capture_output=True, text=True).stdout
         names = [line.split("\t")[1] for line in sources.splitlines()]

@@ -163,6 +163,10 @@ class Update(msgspec.Struct, omit_defaults=True):
     flashes: list[Notice] = []
     edited: bool = False
     """An earlier offer to undo or redo no longer means what it says."""
+    frame: str | None = None
+    """The address of the dictation page, for a tab to load in a frame. An empty one takes the frame away."""
+    orders: list[Any] = []
+    """For that frame."""
 
 
 class _FromPage(msgspec.Struct, tag=str.lower):
@@ -219,4 +223,18 @@ class Pointed(_FromPage):
     caret: Caret | None = None
 
 
-FromPage = Run | Drawn | Watch | Earlier | Scrolled | Grown | Typed | Looked | Pointed
+class Used(_FromPage):
+    """The user has turned to this page."""
+
+
+class Relayed(_FromPage):
+    """What the dictation page in its frame has said."""
+
+    heard: Any
+
+
+class Unreachable(_FromPage):
+    """That frame did not load."""
+
+
+FromPage = Run | Drawn | Watch | Earlier | Scrolled | Grown | Typed | Looked | Pointed | Used | Relayed | Unreachable

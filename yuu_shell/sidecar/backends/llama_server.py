@@ -1,6 +1,7 @@
 """llama.cpp's server, in a process of its own: it can crash, and it runs at a lower priority."""
 
 import os
+import sys
 
 import msgspec
 
@@ -21,7 +22,12 @@ class Listening(msgspec.Struct, frozen=True):
 
 
 async def main(sidecar: Parent[Load]) -> None:
-    os.nice(threads.MODEL_NICENESS)
+    if sys.platform == "win32":
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(threads.MODEL_NICENESS)
     # A thread that spins while the recogniser holds up its partner wastes the one free core. Sleeping costs reading
     # nothing, but writing waits far more often, so this is only for where writing has a single thread.
     if threads.for_generation() == 1:
