@@ -106,11 +106,15 @@ def add_file_commands(
 
     @commands.add("entity.paste")
     async def paste(text: str = "", canvas: str = "", x: Place | None = None, y: Place | None = None) -> list[str]:
-        """Adds what entity.copy gave, or a note or an address, and gives the ids."""
+        """Adds what entity.copy gave, or a note, or the page at an address, and gives the ids."""
         from yuu_shell.store import importing
 
         part = await in_background(lambda: importing.from_clipboard(text, canvas, catalog))
-        return place(part, x, y) if part.entities else []
+        ids = place(part, x, y) if part.entities else []
+        # A copied card, like an imported one, waits for a click.
+        if ids and not canvas and scene.entities[ids[0]].kind == "browser":
+            commands.run("web.open", {"id": ids[0]})
+        return ids
 
     @commands.add("files.list")
     def list_files(start: str) -> list[str]:

@@ -93,7 +93,3 @@ def render(markdown: str, embeds: Iterable[tuple[str, str]] = ()) -> str:
 
 def render_code(code: str, language: str) -> str:
     return _cleaner.clean(f"<pre><code>{_highlight(code, language, '') or escape(code)}</code></pre>")
-
-
-def render_address(address: str) -> str:
-    return _cleaner.clean(f'<p><a href="{escape(address)}">{escape(address)}</a></p>')

@@ -14,8 +14,8 @@ _SHOWN_OF_A_FILE = 20_000
 
 def outline(e: Entity) -> Outline:
     marks = None
-    if e.pinned or e.weight or e.home or e.blob:
-        picture = e.blob if e.kind == "image" or _suffix(e) == "pdf" else ""
+    if e.pinned or e.weight or e.home or e.blob or e.saved:
+        picture = e.saved if e.kind == "browser" else e.blob if e.kind == "image" or _suffix(e) == "pdf" else ""
         marks = Marks(e.pinned, e.scale, e.weight, e.parked, picture)
     return Outline(e.id, e.kind, e.x, e.y, e.width, e.height, e.z, label(e), e.color, marks)
 
@@ -70,7 +70,7 @@ def body(scene: Scene, entity: Entity, turns: list[str], earlier: int) -> Body:
     elif entity.kind in WRITTEN:
         html = markdown.render(text, entity.embeds)
     elif entity.kind == "browser":
-        html = markdown.render_address(entity.address)
+        html, text, about = "" if entity.saved else markdown.render(text), "", entity.address
     elif entity.kind == "file" and not entity.blob:
         about = f"Not found: {entity.address}"
     elif entity.kind == "file":

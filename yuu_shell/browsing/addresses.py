@@ -1,0 +1,38 @@
+"""Which addresses open."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from yuu_shell.problem import Problem
+from yuu_shell.scene.text import shorten
+
+LONGEST = 8192
+ONLY_THE_WEB = "Only http and https addresses open here."
+
+
+def is_web(address: str) -> bool:
+    with suppress(ValueError):
+        parts = urlsplit(address)
+        well_formed = bool(parts.hostname) and parts.port != 0 and not re.search(r"[\s\\]", parts.netloc)
+        return well_formed and bool(re.match(r"(?i)https?://", address)) and address.isprintable()
+    return False
+
+
+def checked(typed: str, own_hosts: Collection[str]) -> str:
+    """As an address bar takes it: a bare name gets https, or http if it is a number or localhost."""
+    address = typed.strip()
+    if len(address) > LONGEST:
+        raise Problem(f"That address has {len(address):,} characters, and the limit is {LONGEST:,}.")
+    if bare := re.fullmatch(r"(localhost|[\d.]+|([\w-]+(?:\.[\w-]+)+))(?::\d+)?(?:[/?#].*)?", address):
+        address = f"{'https' if bare[2] else 'http'}://{address}"
+    if not is_web(address):
+        raise Problem(f"{shorten(address, 60)!r} is not a web address. {ONLY_THE_WEB}")
+    if urlsplit(address).netloc.rpartition("@")[2].lower() in own_hosts:
+        raise Problem("That address is Yuu's own, and does not open in a card.")
+    return address
+
+
+def site(address: str) -> str:
+    return (urlsplit(address).hostname if is_web(address) else "") or "The page"
