@@ -5,6 +5,7 @@ import { ConversationCard } from "./cards/conversation.js";
 import { FileCard } from "./cards/file.js";
 import { Scratchpad } from "./cards/scratchpad.js";
 import { TextCard } from "./cards/text.js";
+import { WebCard } from "./cards/web.js";
 import { byId } from "./dom.js";
 
 /** @import {Board, Shape} from "./board.js" */
@@ -25,7 +26,7 @@ const KINDS = {
   conversation: ConversationCard,
   image: FileCard,
   file: FileCard,
-  browser: FileCard,
+  browser: WebCard,
   group: FileCard,
 };
 const MOST = 400;
@@ -69,7 +70,7 @@ export class Layer {
     for (const [id, card] of this.cards) {
       const stale = this.board.shapes.get(id) !== card.shape;
       if (!stale && (wanted.has(card.shape) || card.busy)) continue;
-      card.element.remove();
+      card.remove();
       this.cards.delete(id);
     }
     // The shell must hear that a card is gone before it is asked for again, or it would not send the body.

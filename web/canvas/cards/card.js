@@ -5,6 +5,7 @@ import { icon, label, make } from "../dom.js";
 /** @import {Board, Shape} from "../board.js" */
 /** @import {Point} from "../boxes.js" */
 /** @import {Camera} from "../camera.js" */
+/** @import {Gesture} from "../hands/gestures.js" */
 /** @import {Keys} from "../hands/keys.js" */
 /** @import {Body, Live} from "../messages.js" */
 /** @import {Pictures} from "../pictures.js" */
@@ -100,6 +101,19 @@ export class Card {
 
   catchUp() {
     if (this.editor) this.editor.catchUp();
+  }
+
+  /**
+   * A press on a part of it that has the class `takes-pointer`.
+   * @param {MouseEvent} _event
+   * @returns {Gesture | null}
+   */
+  press(_event) {
+    return null;
+  }
+
+  remove() {
+    this.element.remove();
   }
 
   edit() {

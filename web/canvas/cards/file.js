@@ -6,7 +6,7 @@ import { ScrollingProse } from "./prose.js";
 /** @import {Body} from "../messages.js" */
 /** @import {Means} from "./card.js" */
 
-/** A picture, a file or an address; or a group, while it is pinned. */
+/** A picture or a file; or a group, while it is pinned. */
 export class FileCard extends Card {
   /**
    * @param {Shape} shape
@@ -17,7 +17,7 @@ export class FileCard extends Card {
     this.title = Object.assign(make("h2", ""), { dir: "auto" });
     this.about = make("span", "about");
     this.save = button("Save a copy", () => means.run("entity.export", shape.id), icon("download"));
-    const face = icon(shape.kind === "browser" ? "globe" : shape.kind === "group" ? "group" : "file");
+    const face = icon(shape.kind === "group" ? "group" : "file");
     this.prose = new ScrollingProse(this);
     this.picture = shape.marks.picture
       ? this.pictures.element(shape.marks.picture, (why) => this.showProblem(why))
@@ -29,8 +29,8 @@ export class FileCard extends Card {
   }
 
   layOut() {
-    const { label, kind } = this.shape;
-    write(this.title, kind === "browser" ? label.replace(/^\w+:\/\/(?:[^/]*@)?([^/?#]+).*/, "$1") : label);
+    const { label } = this.shape;
+    write(this.title, label);
     if (this.picture) this.picture.alt = label;
   }
 

@@ -27,7 +27,9 @@ export function followClipboard({ camera, notices, own, selection, shell }) {
    * @param {Partial<Point>} at
    */
   async function take(data, at) {
-    const [canvas, text, files] = [data.getData(CANVAS), data.getData("text/plain"), [...data.files]];
+    // A link that is dragged from a browser may have its title as its plain text.
+    const link = /^https?:\S+/im.exec(data.getData("text/uri-list"));
+    const [canvas, text, files] = [data.getData(CANVAS), link ? link[0] : data.getData("text/plain"), [...data.files]];
     if (canvas || !files.length) return shell.run("entity.paste", { canvas, text, ...at });
     const step = files.length > 1 ? String(Math.random()) : "";
     for (const file of files) {

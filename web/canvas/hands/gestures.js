@@ -16,7 +16,7 @@ import { target } from "./targets.js";
  */
 
 /** @type {Partial<Record<Shape["kind"], number[]>>} */
-const SMALLEST = { conversation: [280, 200], image: [24, 24] };
+const SMALLEST = { conversation: [280, 200], image: [24, 24], browser: [280, 112] };
 
 /**
  * @param {Desk} desk

@@ -9,7 +9,7 @@ import { target } from "./targets.js";
 /** @import {Gesture} from "./gestures.js" */
 
 const SLOP = 4;
-const HAS_ITS_OWN_USE = "textarea, button, a, .task, .selectable, #bar";
+const HAS_ITS_OWN_USE = "textarea, input, button, a, .task, .selectable, .takes-pointer, #bar";
 
 /** @param {Desk} desk */
 export function followPointer(desk) {
@@ -27,7 +27,7 @@ export function followPointer(desk) {
     const gesture = pans ? panning(desk) : begin(event);
     if (!gesture) return;
     event.preventDefault();
-    if (!pans && !within(event, ".fixture")) {
+    if (!pans && !within(event, ".fixture, .takes-pointer")) {
       const editor = within(event, ".editor");
       (editor ? /** @type {HTMLElement} */ (editor.querySelector("textarea")) : stage).focus();
       if (!editor) /** @type {Selection} */ (getSelection()).removeAllRanges();
@@ -43,6 +43,8 @@ export function followPointer(desk) {
     const dot = within(event, ".dot");
     if (dot && selection.only) return linking(desk, selection.only, dot.dataset.side || "");
     const { shape, link, edge } = target(desk, event);
+    const card = shape && layer.cards.get(shape.id);
+    if (!edge && card && within(event, ".takes-pointer")) return card.press(event);
     if (!edge && within(event, HAS_ITS_OWN_USE)) return null;
     if (shape) return edge ? resizing(desk, shape, edge) : dragging(desk, shape, event.shiftKey);
     if (!link) return sweeping(desk, pixel(event), event.shiftKey);
@@ -125,12 +127,12 @@ export function followPointer(desk) {
 
   stage.addEventListener("mousedown", press);
   stage.addEventListener("dblclick", open);
-  stage.addEventListener("contextmenu", (event) => within(event, HAS_ITS_OWN_USE) || event.preventDefault());
+  stage.addEventListener("contextmenu", (event) => hasItsOwnMenu(event) || event.preventDefault());
   addEventListener("mousemove", move);
   addEventListener("mouseup", (event) => {
     // Chromium can fold the last move into the release.
     follow(event);
-    if (held && !held.moved && event.button === 2 && !within(event, HAS_ITS_OWN_USE)) offerCommands(event);
+    if (held && !held.moved && event.button === 2 && !hasItsOwnMenu(event)) offerCommands(event);
     release();
   });
   addEventListener("keydown", interrupt, true);
@@ -141,4 +143,9 @@ export function followPointer(desk) {
   addEventListener("keyup", (event) => event.code === "Space" && holdSpace(false));
   // A drag goes on: the host loses and regains the focus just after many a click.
   addEventListener("blur", () => holdSpace(false));
+}
+
+/** @param {MouseEvent} event */
+function hasItsOwnMenu(event) {
+  return within(event, HAS_ITS_OWN_USE) && !within(event, ".takes-pointer");
 }

@@ -25,6 +25,10 @@ export function followWheel(camera) {
     if (primary(event) || event.ctrlKey) {
       const step = Math.max(-LARGEST_STEP, Math.min(LARGEST_STEP, dy));
       camera.zoomAbout(2 ** (-step / (4 * LARGEST_STEP)), { x: event.clientX, y: event.clientY });
+    } else if (scrolling && scrolling.matches(".takes-pointer")) {
+      scrolling.dispatchEvent(
+        new WheelEvent("turn", { deltaX: dx, deltaY: dy, clientX: event.clientX, clientY: event.clientY }),
+      );
     } else if (scrolling) {
       scrolling.scrollBy(dx, dy);
     } else {
@@ -40,6 +44,9 @@ export function followWheel(camera) {
  * @param {boolean} sideways
  */
 function scroller(event, sideways) {
+  // A web page can fill the window, so it has the wheel only while it is selected.
+  const page = within(event, ".selected .takes-pointer");
+  if (page) return page;
   const part = within(event, sideways ? "pre, table" : ".scrolls, .editor");
   const hidden = part && (sideways ? part.scrollWidth - part.clientWidth : part.scrollHeight - part.clientHeight);
   return hidden && hidden > 1 ? part : null;
