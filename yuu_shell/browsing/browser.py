@@ -29,10 +29,10 @@ class Browser:
         self._rules = asyncio.ensure_future(self._lay_down_rules())
 
     async def open(self) -> tuple[str, str]:
-        """A blank page's target and session. It has a window to itself, so that no other page hides it."""
+        """A blank page's target and session."""
         await asyncio.shield(self._rules)
         async with self._opening:
-            target = (await self.devtools.call("Target.createTarget", url="about:blank", newWindow=True))["targetId"]
+            target = (await self.devtools.call("Target.createTarget", url="about:blank"))["targetId"]
             session = await self._session_of(target)
             del self._unclaimed[target]
         return target, session

@@ -37,7 +37,8 @@ _SWITCHES = (
     *(f"--{name}-url={_NOWHERE}" for name in ("gaia", "gcm-checkin", "gcm-registration")),
     f"--component-updater=url-source={_NOWHERE}",
     "--disable-features=AutofillServerCommunication,NetworkTimeServiceQuerying,OptimizationHints,MediaRouter,"
-    "Translate,PreconnectToSearch,AimEnabled,SpareRendererForSitePerProcess,BackForwardCache",
+    "Translate,PreconnectToSearch,AimEnabled,SpareRendererForSitePerProcess,BackForwardCache,WebUIOmniboxPopup,"
+    "WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
 )
 _PREFERENCES = {
     "safebrowsing": {"enabled": False},
