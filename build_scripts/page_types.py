@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import inspect
 
 from yuu_shell import folders
+from yuu_shell.browsing.messages import FromCard, ToCard
 from yuu_shell.dictation.messages import Control, Heard, Request
 from yuu_shell.plans.showing import RevisionView, SectionDifference
 from yuu_shell.providers import Options
@@ -17,6 +18,8 @@ PAGES: dict[Path, dict[str, object]] = {
     folders.WEB / "canvas/messages.js": {
         "FromPage": FromPage,
         "Update": Update,
+        "FromCard": FromCard,
+        "ToCard": ToCard,
         "Found": Found,
         "Options": Options,
         "Listed": Listed,

@@ -6,11 +6,14 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import IO, TYPE_CHECKING, Any, Literal
+from urllib.parse import urlsplit
 
 from yuu_shell.api import Api
 from yuu_shell.background import Signal
+from yuu_shell.browsing.cards import WebCards
 from yuu_shell.calls.phone import Phone
 from yuu_shell.calls.switchboard import Switchboard
+from yuu_shell.commands.browsing import add_browsing_commands
 from yuu_shell.commands.calls import add_call_commands
 from yuu_shell.commands.camera import add_camera_commands
 from yuu_shell.commands.developer import add_developer_commands
@@ -105,6 +108,9 @@ class App:
         self._switchboard = Switchboard(thoughts)
         self._phone = Phone(thoughts, self._switchboard, microphone, self._hearing.child.send)
 
+        self._web = WebCards(scene, view, home.browser_profile, home.page_pictures, self._own_ports, log)
+        self._web.setting, self._web.on_change = settings.web.browser, self.pages.refresh
+
         self.commands = commands = Commands()
         self._shortcuts = Shortcuts(commands, home.shortcuts, notices)
         self.api = Api(scene, commands, self._thoughts, events, notices, self.status, self._raise, self._signal, stays)
@@ -123,6 +129,7 @@ class App:
         add_plan_commands(commands, self._plans, self._bindings, view)
         add_camera_commands(commands, scene, view)
         add_file_commands(commands, scene, view, catalog, home.replaced, notices)
+        add_browsing_commands(commands, scene, view, self._web, self.pages.cue)
         add_parking_commands(commands, scene, view, notices)
         add_snapshot_commands(commands, scene, view, catalog, notices)
         add_layout_commands(commands, scene, view)
@@ -183,7 +190,7 @@ class App:
             "browser": self._mode == "browser",
             "canvas_url": self.pages.url,
             "dictation_url": self._hearing.url,
-            "pids": {"shell": os.getpid(), **pids},
+            "pids": {"shell": os.getpid(), **pids} | ({"browser": self._web.pid} if self._web.pid else {}),
             "notices": [notice.text for notice in self.notices.current.values()]
             + ([self._microphone.problem] if self._microphone.state == "failed" else []),
         }
@@ -193,9 +200,8 @@ class App:
         self._shortcuts.start()
         with _no_certificates():
             from yuu_shell.window.server import CanvasServer
-        return await CanvasServer(self.pages, self._canvas, self.api.answer, self._catalog).start(
-            self._mode != "window"
-        )
+        server = CanvasServer(self.pages, self._canvas, self.api.answer, self._catalog, self._web)
+        return await server.start(self._mode != "window")
 
     def _work(self) -> list[Coroutine[None, None, None]]:
         work = [self._workspace.keep_saved()]
@@ -203,11 +209,11 @@ class App:
             work.append(self.desktop.run())
         if self.api.stays:
             work += [self._behind_the_canvas(self._hearing.run), self._behind_the_canvas(self._follow_files)]
-            work.append(self._behind_the_canvas(self._look_ahead))
             work.append(
                 follow_names(self._signal, self._scene, self._thoughts.router.sight, self._microphone, self._hearing)
             )
             work.append(self._behind_the_canvas(lambda: self._bindings.follow(self.ending)))
+            work += [self._behind_the_canvas(self._look_ahead), self._web.run()]
         if self.api.stays and self._home.dev:
             work.append(self._behind_the_canvas(self._follow_source))
         if self._mode != "scene only":
@@ -249,6 +255,7 @@ class App:
             self.notices.error("settings", f"{problem} The last good settings still apply.")
             return
         self.notices.clear("settings")
+        self._web.setting = settings.web.browser
         if settings.agent != self._agents.settings:
             self._agents.configure(settings.agent)
         self._hearing.configure(settings.speech)
@@ -297,6 +304,9 @@ class App:
             leaves_to=self._agents.settings.leaves_to,
             call=views.call_view(self._phone.call, microphone),
         )
+
+    def _own_ports(self) -> set[int]:
+        return {self.pages.port, urlsplit(self._hearing.url or "").port or self._home.dictation_port}
 
     def _raise(self) -> None:
         self.desktop.send(Raise())

@@ -105,9 +105,15 @@ class SpeechSettings(_Table, frozen=True):
         return AgentSettings("openai", self.model or "whisper-1", self.base_url, self.api_key_env)
 
 
+class WebSettings(_Table, frozen=True):
+    browser: str = ""
+    """A Chromium-family browser's name or path, or "none" for the reader view. Unset, Yuu looks for one."""
+
+
 class Settings(_Table, frozen=True):
     agent: AgentSettings = AgentSettings()
     speech: SpeechSettings = SpeechSettings()
+    web: WebSettings = WebSettings()
 
 
 def read_settings(path: Path) -> Settings:

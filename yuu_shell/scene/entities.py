@@ -93,9 +93,10 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     home: Home | None = None
     session: str = ""
     form: str = ""
-    """The language of code; or bar, line or pie, for a chart."""
+    """The language of code; or bar, line or pie, for a chart; or the title that a web page gives itself."""
     saved: str = ""
-    """Of the brain: the memory, as its file last held it. Of a plan: likewise. Of a box: what the agent wrote in it."""
+    """Of the brain: the memory, as its file last held it. Of a plan: likewise. Of a box: what the agent wrote in it.
+    Of a web page: the digest of its kept picture."""
     address: str = ""
     """A page's address, a file's path in the vault that it came from, or the file that a plan is bound to."""
     blob: str = ""

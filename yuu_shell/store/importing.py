@@ -50,7 +50,7 @@ def from_path(path: Path, catalog: Catalog) -> Contents:
 def from_clipboard(text: str, canvas: str, catalog: Catalog) -> Contents:
     if canvas:
         return _filled(json_canvas.decode(canvas, "What was pasted"), lambda entity: catalog.read(entity.blob), catalog)
-    if re.fullmatch(r"https?://\S+", address := text.strip()):
+    if re.fullmatch(r"(?i)https?://\S+", address := text.strip()):
         return Contents([Entity(new_id(), "browser", 0, 0, *SIZES["browser"], address=address)])
     return Contents([documents.note(text)] if address else [])
 

@@ -13,6 +13,8 @@ from aiohttp import WSMsgType, web
 
 from yuu_shell import folders, loopback
 from yuu_shell.background import in_background
+from yuu_shell.browsing.cards import WebCards
+from yuu_shell.browsing.serving import serve_cards
 from yuu_shell.problem import Problem
 from yuu_shell.store.catalog import Catalog
 from yuu_shell.user_files import MAX_FILE
@@ -29,7 +31,8 @@ Answer = Callable[[bytes], AsyncIterator[object]]
 
 
 class CanvasServer:
-    def __init__(self, pages: Pages, canvas: Canvas, answer: Answer, catalog: Catalog) -> None:
+    def __init__(self, pages: Pages, canvas: Canvas, answer: Answer, catalog: Catalog, web_cards: WebCards) -> None:
+        self._web_cards = web_cards
         self._pages, self._canvas, self._answer, self._catalog = pages, canvas, answer, catalog
 
     async def start(self, frames_dictation: bool) -> web.AppRunner:
@@ -39,6 +42,7 @@ class CanvasServer:
             [
                 web.get("/icons/{name}", _icon),
                 web.get("/socket", self._socket),
+                web.get("/web-pages", self._web_pages),
                 web.post("/api", self._api),
                 web.get("/pictures/{digest}/{longest:256|2048}", self._picture),
             ]
@@ -67,7 +71,8 @@ class CanvasServer:
         def render() -> web.Response:
             from yuu_shell.store.pictures import rendered
 
-            if (data := self._catalog.read(request.match_info["digest"])) is None:
+            digest = request.match_info["digest"]
+            if (data := self._web_cards.kept.read(digest) or self._catalog.read(digest)) is None:
                 raise Problem("This picture is not in the catalog.")
             encoded, media_type = rendered(data, int(request.match_info["longest"]))
             return web.Response(body=encoded, content_type=media_type)
@@ -77,11 +82,19 @@ class CanvasServer:
         except Problem as problem:
             raise web.HTTPNotFound(text=str(problem)) from problem
 
-    async def _socket(self, request: web.Request) -> web.StreamResponse:
+    async def _accept(self, request: web.Request) -> web.WebSocketResponse:
         # The one header that a page can set on a WebSocket.
         self._admit(request.headers.get("Sec-WebSocket-Protocol", ""))
         socket = web.WebSocketResponse(protocols=[self._pages.secret], max_msg_size=_MAX_REQUEST, compress=False)
         await socket.prepare(request)
+        return socket
+
+    async def _web_pages(self, request: web.Request) -> web.StreamResponse:
+        await serve_cards(self._web_cards, socket := await self._accept(request))
+        return socket
+
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
+        socket = await self._accept(request)
         page = Page(self._canvas)
         self._pages.open.append(page)
         updating = asyncio.create_task(_send_updates(page, socket))
