@@ -22,7 +22,7 @@ export class CallStrip {
     this.end = button("", () => shell.run("call.end"), icon("phone-off"), "Hang up");
     this.end.className = "hang-up";
     const controls = make("div", "controls", this.light, this.phase, this.hush, this.mute, this.end);
-    this.element = make("div", "call", make("p", "caption", this.caption), this.problem, controls);
+    this.element = make("div", "call", make("p", "words", this.caption), this.problem, controls);
     this.element.hidden = true;
   }
 
@@ -36,8 +36,11 @@ export class CallStrip {
     const deaf = call.phase === "listening" && (call.muted ? "Muted" : call.problem && "Not listening");
     this.element.dataset.phase = deaf ? "deaf" : call.phase;
     write(this.phase, deaf || PHASES[call.phase]);
-    write(this.caption, call.hearing || call.saying);
-    this.caption.className = call.hearing ? "yours" : "";
+    write(
+      this.caption,
+      call.hearing || call.saying || (call.phase === "listening" && !deaf ? "Speak when you like." : ""),
+    );
+    this.caption.className = call.saying && !call.hearing ? "" : "yours";
     write(this.problem, call.problem);
     this.light.style.transform = call.phase === "listening" ? `scale(${1 + level})` : "";
     this.hush.hidden = call.phase !== "speaking";
