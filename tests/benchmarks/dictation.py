@@ -11,6 +11,7 @@ import numpy as np
 from faster_whisper import WhisperModel
 
 from tests.benchmarks.clips import read_clips, word_errors
+from tests.benchmarks.realtime_stt import realtime_stt
 from tests.benchmarks.report import table
 from tests.benchmarks.setting import closed_desk
 from yuu_shell import threads
@@ -40,6 +41,7 @@ def add_arguments(parser):
     parser.add_argument("--models", nargs="+", default=[QUICK, ""], help='"" is what Yuu chooses by itself')
     parser.add_argument("--pause", type=float, default=0.3, help="seconds from the last word to Enter")
     parser.add_argument("--every", type=int, default=1, help="take only every so many clips")
+    parser.add_argument("--realtime-stt", action="store_true", help="with that peer too, which takes 1.5 GB")
     parser.add_argument("--long", type=int, default=0, metavar="N", help="also time N runs of two minutes")
 
 
@@ -51,6 +53,10 @@ def run(options):
     _transcribe(peer, clips[0].samples, options.language)
     theirs = [_transcribe(peer, np.concatenate([clip.samples, pause]), options.language) for clip in clips]
     rows, notes = [_row("faster-whisper, base", theirs, theirs, clips)], []
+    if options.realtime_stt:
+        with realtime_stt(options.language) as dictate:
+            results = [Result(*dictate(clip.samples, options.pause)) for clip in clips]
+        rows.append(_row("RealtimeSTT, base", results, theirs, clips))
     for model in options.models:
         name = f"Yuu, {model.rpartition('-')[2] or 'default'}"
         with closed_desk() as desk:

@@ -60,8 +60,8 @@ def test_names_in_view_are_spelled_and_spoken_commands_wait_for_their_setting(de
 
 
 @pytest.mark.both
-def test_dictation_outlasts_a_muted_an_unplugged_and_a_changed_microphone(desk):
-    microphone = desk.microphone
+def test_dictation_outlasts_a_muted_an_unplugged_and_a_changed_microphone(desk, microphone, request):
+    request.addfinalizer(microphone.reset)
     desk.listen()
     microphone.run("pactl", "set-source-mute", "microphone", "1")
     desk.reads(".problem", "muted")
@@ -74,6 +74,7 @@ def test_dictation_outlasts_a_muted_an_unplugged_and_a_changed_microphone(desk):
         desk.until(lambda: "morning" in desk.scratchpad())
     microphone.plug_in("headset")
     desk.until(lambda: "headset" in desk.do("dictation.devices")["names"])
+    desk.sees("$('.scratchpad').dataset.dictation === 'listening'")
     desk.click(*desk.where(".scratchpad .devices"))
     desk.reads("#choices", "headset")
     desk.type("headset\n")
@@ -82,8 +83,6 @@ def test_dictation_outlasts_a_muted_an_unplugged_and_a_changed_microphone(desk):
 
     assert settled(desk) == "good morning to you and good night"
     assert len(desk.events("dictation.connected")) == 1
-    with microphone.unplugged():
-        pass
 
 
 def test_the_device_is_let_go_out_of_focus_and_a_toggle_from_outside_takes_it_again(desk):
@@ -96,9 +95,9 @@ def test_the_device_is_let_go_out_of_focus_and_a_toggle_from_outside_takes_it_ag
     with desk.microphone.speaker() as speaker:
         desk.run("do", "dictation.toggle")
         speaker.until_sound()
-    desk.speak("Water the plants.")
+    desk.speak("Remember the milk.")
 
-    assert words(desk.run("do", "scratchpad.copy").stdout) == "water the plants\n"
+    assert words(desk.run("do", "scratchpad.copy").stdout) == "remember the milk\n"
     assert len(desk.events("dictation.connected")) == 1
 
 

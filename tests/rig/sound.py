@@ -163,6 +163,10 @@ class Microphone:
             self.plug_in()
             self.run("pactl", "set-default-source", "microphone")
 
+    def reset(self):
+        with self.unplugged():
+            pass
+
     def listeners(self):
         """For each program that holds a microphone, that microphone's name."""
 

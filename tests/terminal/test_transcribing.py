@@ -9,8 +9,8 @@ from tests.rig.sound import VOICE_RATE, silence, spoken, write_wav
 from tests.rig.speech_server import speech_server
 
 
-def encode(path, codec, rate, layout):
-    frame = av.AudioFrame.from_ndarray(spoken("What is the weather like today?")[None], "flt", "mono")
+def encode(path, codec, rate, layout, words="What is the weather like today?"):
+    frame = av.AudioFrame.from_ndarray(spoken(words)[None], "flt", "mono")
     frame.sample_rate = VOICE_RATE
     with av.open(path, "w") as file:
         streams = [(file.add_stream(codec, rate, layout=layout), frame)] if codec else []
@@ -27,15 +27,16 @@ def test_each_format_gives_the_same_line_and_a_file_without_sound_its_cause(yuu,
     kinds += [("m4a", "aac", 48_000, "stereo"), ("ogg", "libopus", 48_000, "mono"), ("mp4", "aac", 32_000, "stereo")]
     files = [encode(tmp_path / f"weather.{suffix}", *shape) for suffix, *shape in kinds]
     joined = tmp_path / "joined.mp3"
-    joined.write_bytes(files[2].read_bytes() + encode(tmp_path / "other.mp3", "mp3", 22_050, "mono").read_bytes())
+    other = encode(tmp_path / "other.mp3", "mp3", 22_050, "mono", "Remember the milk.")
+    joined.write_bytes(files[2].read_bytes() + other.read_bytes())
 
     finished = yuu.run("transcribe", encode(tmp_path / "mute.mp4", None, 0, ""), *files, joined)
 
-    mute, *lines, twice = finished.stdout.lower().splitlines()
+    mute, *lines, both = finished.stdout.lower().splitlines()
     assert (mute, finished.returncode) == ("", 1)
     assert "mute.mp4 has no sound" in finished.stderr
     assert ["weather like today" in line for line in lines] == [True] * len(files)
-    assert twice.count("weather like today") == 2
+    assert "weather like today? remember the milk" in both
 
 
 def test_long_speech_without_a_pause_loses_and_doubles_nothing_at_the_seams(yuu, tmp_path):

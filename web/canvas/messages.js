@@ -32,12 +32,13 @@
 /** @typedef {{topic: "answer" | "catalog" | "dictation" | "done" | "memory" | "model" | "offer" | "routing" | "saving" | "settings" | "shortcuts" | "speech" | "window" | "workspace", kind: "error" | "flash" | "offer" | "progress", text: string, done: number, total: number, action: string, command: string}} Notice */
 /** @typedef {{providers: Array<Provider>, chosen: number, settings: AgentSettings, local_models: Array<LocalModel>}} Options */
 /** @typedef {[id: string, kind: "brain" | "browser" | "chart" | "checklist" | "code" | "conversation" | "file" | "group" | "image" | "plan" | "scratchpad" | "table" | "text", x: number, y: number, width: number, height: number, z: number, label: string, color: string, marks: Marks | null]} Outline */
-/** @typedef {{type: "pagestate", id: string, mode?: "kept" | "live" | "reader", loading?: boolean, back?: boolean, forward?: boolean, cursor?: string, question?: Question | null, problem?: string}} PageState */
+/** @typedef {{kind: string, text: string, suggested: string}} PageQuestion */
+/** @typedef {{type: "pagestate", id: string, mode?: "kept" | "live" | "reader", loading?: boolean, back?: boolean, forward?: boolean, cursor?: string, question?: PageQuestion | null, problem?: string}} PageState */
 /** @typedef {{kind: "added" | "removed" | "same", text: string}} Piece */
 /** @typedef {{sections: Array<SectionView>, revision: number, assigned: boolean, file: string, folder: string, trouble: string}} PlanView */
 /** @typedef {{type: "pointed", selection?: Array<string> | null, link?: string, caret?: Caret | null}} Pointed */
 /** @typedef {{title: string, icon: string, about: string, backend: "anthropic" | "copilot" | "local" | "openai", base_url: string, window: number, own_address: boolean}} Provider */
-/** @typedef {{kind: string, text: string, suggested: string}} Question */
+/** @typedef {{id: string, question: string, recommendation: string, asked?: boolean}} Question */
 /** @typedef {{type: "relayed", heard: any}} Relayed */
 /** @typedef {{type: "remark", id: string, text: string}} Remark */
 /** @typedef {{number: number, value: any, error: string}} Result */

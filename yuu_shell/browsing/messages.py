@@ -73,7 +73,7 @@ Input = Mouse | Key | Insert | Copy | Answer
 FromCard = Showing | Shown | Input
 
 
-class Question(msgspec.Struct):
+class PageQuestion(msgspec.Struct):
     """A page's alert, confirm or prompt."""
 
     kind: str
@@ -88,7 +88,7 @@ class PageState(_Message):
     back: bool = False
     forward: bool = False
     cursor: str = "default"
-    question: Question | None = None
+    question: PageQuestion | None = None
     problem: str = ""
     """Why there is no page to show."""
 

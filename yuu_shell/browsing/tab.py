@@ -12,7 +12,7 @@ from yuu_shell.browsing.addresses import LONGEST, ONLY_THE_WEB, is_web
 from yuu_shell.browsing.browser import Browser
 from yuu_shell.browsing.devtools import Fields, Refused
 from yuu_shell.browsing.failures import explained
-from yuu_shell.browsing.messages import Input, PageState, Question, Remark, Viewport
+from yuu_shell.browsing.messages import Input, PageQuestion, PageState, Remark, Viewport
 from yuu_shell.browsing.page import A_DOWNLOAD, LONGEST_TEXT, OpenPage, Outlet, Reading, happens_within, plain
 from yuu_shell.browsing.screencast import Screencast
 from yuu_shell.scene.text import MAX_TEXT
@@ -138,7 +138,7 @@ class Tab(OpenPage):
             case "Page.javascriptDialogOpening":
                 text = "Leave this page? What you typed in it may be lost." * (fields["type"] == "beforeunload")
                 words = (plain(words[:2000]) for words in (text or fields["message"], fields.get("defaultPrompt", "")))
-                self._show(question=Question(fields["type"], *words))
+                self._show(question=PageQuestion(fields["type"], *words))
             case "Page.javascriptDialogClosed":
                 self._show(question=None)
                 self._urge()

@@ -9,7 +9,7 @@ import msgspec
 from yuu_shell.credentials import key_in
 from yuu_shell.dictation.audio import RATE, Samples
 from yuu_shell.dictation.recogniser import Job, Words
-from yuu_shell.dictation.repeats import without_repeats
+from yuu_shell.dictation.repeats import is_stuck, without_repeats
 from yuu_shell.dictation.speaker import LANGUAGES
 from yuu_shell.problem import Problem
 from yuu_shell.scene.text import shorten
@@ -46,7 +46,7 @@ class Remote:
             form["language"] = job.language
         recording = _wav(job.samples)
         answer = self._ask(recording, form)
-        text = without_repeats(answer.text)
+        text = without_repeats(answer.text) if is_stuck(answer.text, len(job.samples) / RATE) else answer.text
         if job.final:
             text = job.vocabulary.correct(text, lambda hint: self._ask(recording, form | {"prompt": hint}).text)
         told = answer.language if answer.language in LANGUAGES else ""

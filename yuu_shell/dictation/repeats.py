@@ -6,6 +6,14 @@ _WORD = re.compile(r"[\u3040-\u9fff\u0e00-\u0e7f]|[\w'’]+")
 # People do say "no, no, no", and a phrase twice.
 _LONGEST_STUTTER = 6
 _LONG_PHRASE = 4
+# A brisk speaker says five a second.
+_MOST_SYLLABLES = 6.5
+_SYLLABLE = re.compile(r"[aeiouyà-ÿ]+|[\u3040-\u9fff]|[^\W\x00-\xff]{1,3}", re.IGNORECASE)
+
+
+def is_stuck(text: str, seconds: float) -> bool:
+    """It repeats a phrase, and there was not the time to say all that."""
+    return len(_SYLLABLE.findall(text)) > _MOST_SYLLABLES * seconds and without_repeats(text) != text
 
 
 def without_repeats(text: str) -> str:

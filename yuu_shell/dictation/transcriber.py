@@ -116,7 +116,7 @@ class Transcriber:
         def show(words: asyncio.Future[Words]) -> None:
             read = self._unsettled.get(utterance.start)
             if read and read[0] <= utterance.span[1] and not words.cancelled():
-                self._unsettled[utterance.start] = utterance.span[1], (text := self._speaker.said(words.result()))
+                self._unsettled[utterance.start] = utterance.span[1], (text := words.result().text)
                 if text != read[1]:
                     self._say(Partial(self.shown))
 

@@ -15,7 +15,7 @@ from faster_whisper.transcribe import get_suppressed_tokens
 
 from yuu_shell.dictation.audio import RATE, Samples
 from yuu_shell.dictation.recogniser import Job, Words
-from yuu_shell.dictation.repeats import without_repeats
+from yuu_shell.dictation.repeats import is_stuck, without_repeats
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes.speech import is_large
 
@@ -23,7 +23,8 @@ from yuu_shell.runtimes.speech import is_large
 _FULL_WINDOW, _EMPTY = 30, 3
 _LEAST_WINDOW, _LEAST_WINDOW_IF_LARGE = 15, 10
 _TOKENS_A_SECOND = 12
-_SURE_OF_LANGUAGE = 0.85
+# An accent can make another language half likely.
+_SURE_OF_LANGUAGE = 0.7
 _PEAK = 0.5
 _MOST_HINT_TOKENS = 100
 # Forbidden to write "(coughing)", Whisper invents words for the cough. So it may, and that is what we drop.
@@ -91,7 +92,8 @@ class Whisper:
             return Words("", job.language)
         if _SOUND.search(reading.text):
             reading = self._read(encoded, language, seconds)
-        if reading.looped and job.final:
+        # On the whole window it seldom repeats itself, so what it repeats there was said twice.
+        if job.final and (reading.looped or without_repeats(reading.text) != reading.text):
             encoded = self._encode(job.samples, _FULL_WINDOW)
             reading = self._read(encoded, language, seconds)
         text = without_repeats(reading.text) if reading.looped else reading.text
@@ -126,5 +128,5 @@ class Whisper:
         )
         ids = result.sequences_ids[0]
         text: str = self._tokens.decode(ids).replace("\ufffd", "").strip()
-        looped = len(ids) >= most or without_repeats(text) != text
+        looped = len(ids) >= most or is_stuck(text, seconds)
         return _Reading(text, looped, result.scores[0], result.no_speech_prob)

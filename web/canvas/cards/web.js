@@ -7,7 +7,7 @@ import { WebStream } from "./web-stream.js";
 /** @import {Shape} from "../board.js" */
 /** @import {Point} from "../boxes.js" */
 /** @import {Camera} from "../camera.js" */
-/** @import {Body, Copied, PageState, Question, Remark} from "../messages.js" */
+/** @import {Body, Copied, PageState, PageQuestion, Remark} from "../messages.js" */
 /** @import {Means} from "./card.js" */
 
 const REMARK_STAYS = 7000;
@@ -197,7 +197,7 @@ export class WebCard extends Card {
     return [icon("globe"), words, ...(loading ? [] : [load("Load the page", "play")])];
   }
 
-  /** @param {Question} question It takes the keys only from its own page. */
+  /** @param {PageQuestion} question It takes the keys only from its own page. */
   ask({ kind, text, suggested }) {
     const field = Object.assign(make("input", ""), { value: suggested, hidden: kind !== "prompt" });
     label(field, "Your answer");

@@ -54,7 +54,7 @@ export class PlanCard extends Card {
     this.showHistory(false);
     this.list.addEventListener("scroll", () => this.list.hidden || this.scrolled(this.list.scrollTop));
     this.list.addEventListener("wheel", (event) => this.turn(event));
-    this.element.addEventListener("keydown", (event) => this.press(event));
+    this.element.addEventListener("keydown", (event) => this.pressKey(event));
   }
 
   get busy() {
@@ -139,7 +139,7 @@ export class PlanCard extends Card {
   }
 
   /** @param {KeyboardEvent} event */
-  press(event) {
+  pressKey(event) {
     const rows = this.rows.filter(({ element }) => !element.hidden);
     const at = rows.findIndex(({ element }) => element === event.target);
     const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.shiftKey);
