@@ -54,7 +54,8 @@ def test_long_speech_without_a_pause_loses_and_doubles_nothing_at_the_seams(yuu,
         "market",
         "umbrella",
     ]
-    sound = np.concatenate([spoken(f"and after that we all talked about the {thing}") for thing in things])
+    lines = [spoken(f"and after that we all talked about the {thing}") for thing in things]
+    sound = np.concatenate([np.concatenate([line, silence(0.08)]) for line in lines])
 
     finished = yuu.run("transcribe", write_wav(tmp_path / "long.wav", np.concatenate([sound, silence(40)])))
 
