@@ -33,7 +33,7 @@ def test_a_call_on_open_speakers_is_answered_outlasts_a_cough_is_cut_and_ends_af
         desk.reads(".call .words", "Ships from")
         assert len(lines(desk, "user")) == 1
         with desk.microphone.speaker() as speaker:
-            desk.speak("Please stop there, that is enough for today.")
+            desk.speak("Well I think that is enough for today.")
             desk.until(lambda: len(lines(desk, "user")) == 2)
             speaker.until_sound()
         desk.until(lambda: desk.status()["call"] is None)

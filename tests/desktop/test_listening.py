@@ -24,7 +24,7 @@ def test_noise_gives_nothing_while_the_least_speech_arrives_whole(desk):
 
     desk.microphone.play(spoken("Thank you.") * 0.01)
     assert settled(desk) == "thank you"
-    assert words(desk.screen.run("xclip", "-o", "-selection", "clipboard").stdout) == "thank you"
+    assert words(desk.screen.run("xclip", "-o", "-selection", "clipboard")) == "thank you"
 
     # The toggle comes with a syllable still to go.
     sound = spoken("Please book the helicopter")
@@ -87,6 +87,7 @@ def test_dictation_outlasts_a_muted_an_unplugged_and_a_changed_microphone(desk, 
 
 def test_the_device_is_let_go_out_of_focus_and_a_toggle_from_outside_takes_it_again(desk):
     desk.evaluate("(yuu.releasedAfter = 100)", page="dictation")
+    desk.sees("document.hasFocus()")
     assert desk.microphone.listeners() == ["microphone"]
     desk.screen.xdotool("windowminimize", desk.screen.window())
     desk.until(lambda: not desk.events("dictation.devices")[-1]["held"])

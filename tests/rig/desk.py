@@ -28,7 +28,8 @@ class Desk(Program):
 
     def start(self, *arguments, ready=True):
         self.launch(*arguments, ready=ready)
-        self.screen.xdotool("windowactivate", "--sync", self.screen.window())
+        # For 0.1 s after it is activated, the window takes keys only if the pointer is over it.
+        self.screen.xdotool("mousemove", "--polar", 0, 0, "windowactivate", "--sync", self.screen.window())
         return self
 
     def press(self, *keys):

@@ -147,7 +147,7 @@ export class Editor {
 
 /**
  * Where the caret is once the text has changed under it. It moves on past words that are spoken at it, and stays before
- * new lines, which are somebody else's.
+ * new lines of text, which are somebody else's.
  * @param {number} caret
  * @param {string} before
  * @param {string} after
@@ -155,7 +155,7 @@ export class Editor {
 function carried(caret, before, after) {
   const [left, right] = [before.slice(0, caret), before.slice(caret)];
   const fromEnd = Math.max(0, after.length - right.length);
-  if (after.startsWith(left) && (!after.endsWith(right) || (left && after[caret] === "\n" && fromEnd > caret)))
+  if (after.startsWith(left) && (!after.endsWith(right) || (left && after[caret] === "\n" && fromEnd > caret + 1)))
     return caret;
   const landmark = left.slice(-LANDMARK);
   return after.endsWith(right) || !after.includes(landmark) ? fromEnd : after.indexOf(landmark) + landmark.length;

@@ -61,12 +61,23 @@ export function followKeyboard(desk) {
     const shape = card && board.shapes.get(card.dataset.id || "");
     if (shape && !shape.selected) selection.set([shape]);
   });
-  // A dialog that closes in today's Chromium gives a box its focus back but not its caret, and typing is lost.
-  addEventListener("focusin", async ({ target: box }) => {
-    await null;
-    if (!IN_HOST && box instanceof HTMLTextAreaElement && box === document.activeElement)
-      box.setSelectionRange(box.selectionStart, box.selectionEnd, box.selectionDirection);
-  });
+  if (!IN_HOST) keepCarets();
   // Focus on something out of view makes the browser scroll to it, which only the camera may do.
   byId("stage").addEventListener("scroll", () => byId("stage").scrollTo(0, 0));
+}
+
+/** A dialog that closes in today's Chromium gives a box its focus back, but not its caret. */
+function keepCarets() {
+  let restore = () => {};
+  addEventListener("focusout", ({ target: box, relatedTarget: next }) => {
+    if (!(box instanceof HTMLTextAreaElement && next instanceof Element && next.closest("dialog"))) return;
+    const [start, end] = [box.value.length - box.selectionStart, box.value.length - box.selectionEnd];
+    restore = () => {
+      if (box !== document.activeElement) return;
+      restore = () => {};
+      box.setSelectionRange(Math.max(0, box.value.length - start), Math.max(0, box.value.length - end));
+      box.dispatchEvent(new Event("focus"));
+    };
+  });
+  addEventListener("close", () => restore(), true);
 }
