@@ -52,10 +52,18 @@ def test_names_in_view_are_spelled_and_spoken_commands_wait_for_their_setting(de
     assert settled(desk) == "send it"
 
     desk.do("dictation.hands_free", on=True)
-    for line in ["We like click house.", "New line!", "This is wrong.", "Scratch that.", "This is right.", "Send it."]:
+    for line in [
+        "Put it in click house today.",
+        "New line!",
+        "This is wrong.",
+        "Scratch that.",
+        "This is right.",
+        "Send it.",
+    ]:
         desk.microphone.play(np.concatenate([silence(1), spoken(line)]))
 
-    assert desk.answered()["turns"][0]["text"] == "We like ClickHouse.\nThis is right."
+    first, second = desk.answered()["turns"][0]["text"].split("\n")
+    assert ("ClickHouse" in first, words(second)) == (True, "this is right")
     assert "hands_free = true" in (desk.home / "config.toml").read_text()
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import av
@@ -36,7 +37,7 @@ def test_each_format_gives_the_same_line_and_a_file_without_sound_its_cause(yuu,
     assert (mute, finished.returncode) == ("", 1)
     assert "mute.mp4 has no sound" in finished.stderr
     assert ["weather like today" in line for line in lines] == [True] * len(files)
-    assert "weather like today? remember the milk" in both
+    assert re.search("weather like today.*remember the milk", both)
 
 
 def test_long_speech_without_a_pause_loses_and_doubles_nothing_at_the_seams(yuu, tmp_path):

@@ -2,8 +2,8 @@
 
 from collections import deque
 
-# Sound takes this long at the least from the microphone to us: capture, a packet, and the wait for the next one.
-IN_FLIGHT = 0.06
+# Sound takes this long at the least from the microphone to us: its capture, and a packet.
+IN_FLIGHT = 0.05
 # A key that is pressed on a word's last syllable comes this long before its end, or less.
 LAST_SYLLABLE = 0.45
 # If audio stops coming, a commit waits no longer than this.

@@ -23,6 +23,8 @@ class Job:
 class Words(NamedTuple):
     text: str
     language: str
+    as_before: bool = False
+    """It was asked whether the language had changed, and is sure that it has not."""
 
 
 class Recogniser(Protocol):

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import re
 import secrets
 import time
 from collections.abc import Callable
@@ -9,8 +10,9 @@ from collections.abc import Callable
 import av
 import msgspec
 from aiortc import MediaStreamTrack, RTCConfiguration, RTCDataChannel, RTCPeerConnection
-from aiortc.jitterbuffer import JitterBuffer
+from aiortc.jitterbuffer import JitterBuffer, JitterFrame
 from aiortc.mediastreams import MediaStreamError
+from aiortc.rtp import RtpPacket
 
 from yuu_shell.dictation.audio import Framer, Samples
 from yuu_shell.dictation.call import Call
@@ -43,6 +45,13 @@ _NO_SOUND = "No sound is coming from the microphone. Unmute it, or choose anothe
 _request = msgspec.json.Decoder(Request)
 
 
+class _AsItComes(JitterBuffer):
+    """aiortc holds 80 ms of sound back for packets that come out of order, and on loopback none do."""
+
+    def add(self, packet: RtpPacket, retransmitted: bool = False) -> tuple[bool, list[JitterFrame]]:
+        return False, [JitterFrame(packet.payload, packet.timestamp)]
+
+
 class Session:
     def __init__(self, models: Models, pace: Callable[[], float], voice: Callable[[], Voice]) -> None:
         self.id = secrets.token_hex(6)
@@ -69,14 +78,15 @@ class Session:
             await take_offer(self._peer, offer)
             [receiver] = self._peer.getReceivers()
             self._track: MediaStreamTrack = receiver.track
-            # aiortc holds 60 ms of sound back for packets that come out of order, and on loopback none do.
-            receiver._RTCRtpReceiver__jitter_buffer = JitterBuffer(capacity=16)  # type: ignore[attr-defined]
+            receiver._RTCRtpReceiver__jitter_buffer = _AsItComes(capacity=1)  # type: ignore[attr-defined]
             self._peer.addTrack(self._outlet)
             await self._peer.setLocalDescription(await self._peer.createAnswer())
         except BaseException:
             await self._peer.close()
             raise
-        return self._peer.localDescription.sdp
+        # On loopback, bits are free.
+        rich = r"\g<0>a=fmtp:\1 maxaveragebitrate=96000\r\n"
+        return re.sub(r"a=rtpmap:(\d+) opus.*\n", rich, self._peer.localDescription.sdp)
 
     def start(self) -> asyncio.Task[None]:
         """It runs until the page goes away."""

@@ -3,6 +3,7 @@
 import asyncio
 import functools
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from yuu_shell.dictation.audio import Samples, frames_in
@@ -33,6 +34,8 @@ class Transcriber:
         self._segmenter = Segmenter()
         self._partial: _Decoding | None = None
         self._early: _Decoding | None = None
+        self._language_known = -1
+        """The start of the utterance whose partial has shown its language, which spares the final the time."""
         self._results: asyncio.Queue[_Decoding | Committed] = asyncio.Queue()
         self._unsettled: dict[int, tuple[int, str]] = {}
         """By its start, each utterance that has no final yet: how far it has been read, and as what."""
@@ -116,11 +119,14 @@ class Transcriber:
         def show(words: asyncio.Future[Words]) -> None:
             read = self._unsettled.get(utterance.start)
             if read and read[0] <= utterance.span[1] and not words.cancelled():
+                self._language_known = utterance.start if words.result().as_before else self._language_known
                 self._unsettled[utterance.start] = utterance.span[1], (text := words.result().text)
                 if text != read[1]:
                     self._say(Partial(self.shown))
 
-        words = asyncio.ensure_future(self._decode(self._speaker.job(utterance, final)))
+        job = self._speaker.job(utterance, final)
+        job = replace(job, may_switch=False) if utterance.start == self._language_known else job
+        words = asyncio.ensure_future(self._decode(job))
         words.add_done_callback(show)
         return _Decoding(utterance, words)
 

@@ -78,7 +78,7 @@ class Whisper:
         return time.process_time() - began
 
     def transcribe(self, job: Job) -> Words:
-        language, seconds = job.language, len(job.samples) / RATE
+        language, as_before, seconds = job.language, False, len(job.samples) / RATE
         if job.abandoned.is_set():
             return Words("", language)
         encoded = self._encode(job.samples, max(self._least_window, math.ceil(seconds + _EMPTY)))
@@ -86,7 +86,9 @@ class Whisper:
             return Words("", language)
         if job.may_switch and self._model.is_multilingual:
             token, probability = self._model.detect_language(encoded)[0][0]
-            language = token.strip("<|>") if probability >= _SURE_OF_LANGUAGE else language
+            if probability >= _SURE_OF_LANGUAGE:
+                language = token.strip("<|>")
+                as_before = language == job.language
         reading = self._read(encoded, language, seconds, sounds=True)
         if reading.is_noise:
             return Words("", job.language)
@@ -101,7 +103,7 @@ class Whisper:
             return Words("", job.language)
         if job.final:
             text = job.vocabulary.correct(text, lambda hint: self._read(encoded, language, seconds, hint).text)
-        return Words(text, language)
+        return Words(text, language, as_before)
 
     def _encode(self, samples: Samples, window: int) -> Any:
         # Only the speech needs a spectrogram: that of the silence after it is a constant.
