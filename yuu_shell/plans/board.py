@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from yuu_shell.orchestrator.showcase import Cell, Piece, contents_of
 from yuu_shell.plans.handed import Handed
 from yuu_shell.plans.standing import board_items
 from yuu_shell.problem import Problem
 from yuu_shell.scene.arranging import members
 from yuu_shell.scene.belonging import board_of
 from yuu_shell.scene.changes import DropLink, Edit, Operation, Put, PutLink, Remove
+from yuu_shell.scene.diagrams import diagram
 from yuu_shell.scene.entities import Box, Entity, Link, bounds, new_id
 from yuu_shell.scene.placement import GAP, SIZES, clear_to_the_right
 from yuu_shell.scene.scene import Scene
@@ -59,9 +59,7 @@ def draw(scene: Scene, id: str, boxes: Sequence[str], links: Sequence[Arrow], ha
     staying = [box for box in there if box not in dropped and not (own.get(box.text) is box and box.text in names)]
     theirs = {name: box for box in staying for name in (label(box), " ".join(box.text.split())) if name not in own}
     mine = [name for name in names if name not in theirs]
-    inner: list[list[Cell]] = [[*arrow] for arrow in arrows if arrow[0] in mine and arrow[1] in mine]
-    # A link of a box to itself keeps boxes that have no links from being taken for a chain.
-    part = contents_of(Piece("diagram", items=[*mine], links=[*inner] or [[name, name] for name in mine[:1]]))
+    part = diagram(mine, [arrow for arrow in arrows if arrow[0] in mine and arrow[1] in mine])
 
     extent = bounds(part.entities) if mine else Box(0, 0, 0, 0)
     room = extent._replace(x=board.x + _MARGIN, y=board.y + 2 * _MARGIN)
