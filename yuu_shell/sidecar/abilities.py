@@ -4,7 +4,7 @@ import msgspec
 
 from yuu_shell.settings import AgentSettings
 
-LOCAL_WINDOW = 4096
+LOCAL_WINDOW, LOCAL_SLOTS = 4096, 4
 _SLOW_PREFILL = 100.0
 
 

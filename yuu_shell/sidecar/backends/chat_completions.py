@@ -1,6 +1,8 @@
 """A turn over OpenAI's Chat Completions."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any
 
 import openai
@@ -21,12 +23,21 @@ def body(request: Request) -> dict[str, Any]:
     return fields
 
 
-async def converse(client: openai.AsyncOpenAI, model: str, request: Request, reply: Reply, **options: Any) -> Ending:
+async def converse(
+    client: openai.AsyncOpenAI,
+    model: str,
+    request: Request,
+    reply: Reply,
+    seat: Callable[[], AbstractAsyncContextManager[dict[str, Any]]] = lambda: nullcontext({}),
+    **options: Any,
+) -> Ending:
+    """`seat` is held for each step, and not while a tool runs. It gives more options."""
     fields = body(request) | options
     while True:
         reply.step()
         before = len(reply.text)
-        ending, calls = await _step(client, model, fields, reply)
+        async with seat() as more:
+            ending, calls = await _step(client, model, fields | more, reply)
         if ending != "whole" or not calls:
             return ending
         fields["messages"] += _messages(Message("assistant", reply.text[before:].strip(), uses=await reply.call(calls)))

@@ -2,12 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
+from yuu_shell.sidecar.abilities import LOCAL_SLOTS
 from yuu_shell.sidecar.backends import chat_completions
 from yuu_shell.sidecar.backends.backend import Request
-from yuu_shell.sidecar.backends.llama_server import SLOTS
 from yuu_shell.sidecar.backends.openai_client import connect, explained
 from yuu_shell.sidecar.backends.slots import Slot, best_slot
 from yuu_shell.sidecar.faults import Faults
@@ -15,8 +17,6 @@ from yuu_shell.sidecar.reply import Ending, Reply
 
 # llama.cpp cannot be stopped inside a batch, so it is given a prompt to read ahead in pieces of this many seconds.
 _MOMENT = 0.2
-# Its attention works in tiles of this many tokens, and a smaller batch takes a slower path.
-_TILE = 64
 _TRIAL_PIECE = 32
 # On a CPU, attention takes its fast path from this many tokens on: deep in a prompt, 64 are read sooner than 48.
 _TILE = 64
@@ -26,10 +26,10 @@ class LlamaClient:
     def __init__(self, address: str, key: str, faults: Faults) -> None:
         self._address, self._faults = address, faults
         self._client = connect(f"{address}/v1", key)
-        self._slots = [Slot(id) for id in range(SLOTS)]
-        self._room = asyncio.Semaphore(SLOTS)
-        self._replies = 0
-        self.idle = asyncio.Event()
+        self._slots = [Slot(id) for id in range(LOCAL_SLOTS)]
+        self._room = asyncio.Semaphore(LOCAL_SLOTS)
+        self._replies = self._steps = 0
+        self.idle, self._between_steps = asyncio.Event(), asyncio.Event()
         self.idle.set()
         self._piece: asyncio.Task[None] | None = None
         self._rate = 0.0
@@ -55,18 +55,9 @@ class LlamaClient:
         self._replies += 1
         self.idle.clear()
         try:
-            async with self._room:
-                slot = self._take(request, tokens)
-                slot.busy, slot.tokens = True, tokens
-                try:
-                    with explained(self._faults, reply):
-                        return await chat_completions.converse(
-                            self._client, "local", request, reply, id_slot=slot.id, **options
-                        )
-                finally:
-                    slot.busy = False
-                    if not reply.begun:
-                        slot.tokens = ()
+            with explained(self._faults, reply):
+                seat = partial(self._seat, request, tokens, reply)
+                return await chat_completions.converse(self._client, "local", request, reply, seat, **options)
         finally:
             self._replies -= 1
             if not self._replies:
@@ -105,6 +96,27 @@ class LlamaClient:
             await asyncio.gather(self._piece, return_exceptions=True)
         await self._client.close()
 
+    @asynccontextmanager
+    async def _seat(self, request: Request, tokens: Sequence[int], reply: Reply) -> AsyncIterator[dict[str, Any]]:
+        """A turn that waits on a tool holds no slot, and keeps nothing from being read ahead."""
+        self._steps += 1
+        self._between_steps.clear()
+        try:
+            async with self._room:
+                slot = self._take(request, tokens)
+                slot.busy, slot.tokens = True, tokens
+                try:
+                    yield {"id_slot": slot.id}
+                except BaseException:
+                    slot.tokens = slot.tokens if reply.begun else ()
+                    raise
+                finally:
+                    slot.busy = False
+        finally:
+            self._steps -= 1
+            if not self._steps:
+                self._between_steps.set()
+
     def _take(self, request: Request, tokens: Sequence[int]) -> Slot:
         """A session's typed and spoken prompts differ from the start, so each kind keeps a slot of its own."""
         owner = f"{request.session}\n{request.instructions}"
@@ -115,8 +127,8 @@ class LlamaClient:
         return slot
 
     async def _quiet(self) -> None:
-        while self._replies or (self._piece and not self._piece.done()):
-            await (self.idle.wait() if self._replies or not self._piece else asyncio.wait([self._piece]))
+        while self._steps or (self._piece and not self._piece.done()):
+            await (self._between_steps.wait() if self._steps or not self._piece else asyncio.wait([self._piece]))
 
     async def _read_piece(self, slot: Slot, tokens: Sequence[int]) -> None:
         piece = _TILE * max(1, int(self._rate * _MOMENT / _TILE))

@@ -7,8 +7,7 @@ import msgspec
 
 from yuu_shell import threads
 from yuu_shell.parent import Parent
-
-SLOTS = 4
+from yuu_shell.sidecar.abilities import LOCAL_SLOTS
 
 
 class Load(msgspec.Struct, frozen=True):
@@ -45,7 +44,7 @@ async def main(sidecar: Parent[Load]) -> None:
     options.enable_reasoning = 0
     options.default_template_kwargs = {"enable_thinking": "false"}
     # Each slot has its own window, because a shared one that runs out aborts every stream.
-    options.n_parallel, options.n_ctx, options.kv_unified = SLOTS, SLOTS * load.window, False
+    options.n_parallel, options.n_ctx, options.kv_unified = LOCAL_SLOTS, LOCAL_SLOTS * load.window, False
     # Otherwise each request, and so each piece of a prefill, first copies the other slots.
     options.cache_ram_mib, options.cache_idle_slots = 512, False
     options.cpuparams.n_threads = threads.for_generation()
