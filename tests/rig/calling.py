@@ -1,6 +1,7 @@
 """The orchestrator and the sidecar's sessions in the test's own process, with the test as the caller."""
 
 import asyncio
+import time
 from collections import defaultdict
 
 import msgspec
@@ -9,10 +10,12 @@ from tests.rig.orchestra import thoughts_on
 from yuu_shell.calls.switchboard import Switchboard
 from yuu_shell.folders import Home
 from yuu_shell.orchestrator.routing import Route
+from yuu_shell.plans.writing import Plans
 from yuu_shell.scene.scene import Scene
 from yuu_shell.settings import AgentSettings
 from yuu_shell.sidecar.messages import Said, Told
 from yuu_shell.sidecar.sessions import Sessions
+from yuu_shell.tasks.assembly import put_on_tasks
 
 
 def _piped(message, kind):
@@ -24,6 +27,8 @@ class Phone:
         self.scene, self._settings, self._home = scene or Scene(), AgentSettings(**settings), Home(folder, folder)
         self.thoughts, _ = thoughts_on(self.scene)
         self.switchboard, self.toolbox = Switchboard(self.thoughts), self.thoughts.turns.toolbox
+        self.plans = Plans(self.scene, self.thoughts.view, time.time)
+        self.delegating, self.coders = put_on_tasks(self.thoughts, self.switchboard, self.plans, None)
         self.pieces, self.outcomes, self.goodbyes, self.dropped = defaultdict(list), {}, [], False
         self._news = asyncio.Event()
         self.scene.listeners.append(lambda *_: self._news.set())
@@ -40,6 +45,7 @@ class Phone:
     async def __aexit__(self, *_):
         self.thoughts.turns.stop(None)
         await asyncio.sleep(0)
+        await self.coders.close()
         await self._sessions.close()
 
     def call(self, conversation=None):
@@ -48,6 +54,12 @@ class Phone:
 
     def type(self, thought, conversation=None):
         return self.thoughts.send(thought, Route(conversation, ""))
+
+    async def typed(self, thought, conversation="talk"):
+        """Its turn, once that has ended."""
+        request = self.type(thought, conversation)
+        await self.until(lambda: request.ended)
+        return request.turn
 
     def turns(self):
         return list(self.scene.turns_of(self.line.conversation).values())

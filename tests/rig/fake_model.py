@@ -16,6 +16,10 @@ def last_words(body):
     return content if isinstance(content, str) else content[-1].get("text", "nothing")
 
 
+def _echo(body):
+    return ["You said: ", last_words(body).splitlines()[-1]]
+
+
 class FakeModel:
     """Answers each request from the next script, or else with "You said: " and the last line that it was sent.
 
@@ -25,6 +29,8 @@ class FakeModel:
 
     def __init__(self, port=0):
         self.scripts = []
+        self.choose = lambda _: None
+        """Given a request, it may give a script that goes ahead of those."""
         self.requests = queue.Queue()
         self.visits = 0
         self.only_responses = False
@@ -42,6 +48,10 @@ class FakeModel:
 
     def next_request(self):
         return self.requests.get(timeout=30)
+
+    def latest(self):
+        """The last request so far. Those before it are dropped."""
+        return [self.next_request() for _ in range(max(1, self.requests.qsize()))][-1]
 
     def close(self):
         for gate in self._closing:
@@ -71,7 +81,9 @@ class FakeModel:
                 api = self.path.rpartition("/")[2]
                 if model.only_responses and api == "completions":
                     return self._fail(404, "This model is only supported in v1/responses.")
-                script = model.scripts.pop(0) if model.scripts else ["You said: ", last_words(body).splitlines()[-1]]
+                script = model.choose(body)
+                if script is None:
+                    script = model.scripts.pop(0) if model.scripts else _echo(body)
                 model.requests.put({**body, "headers": self.headers, "path": self.path})
                 return self._fail(*script) if isinstance(script, tuple) else self._play(script, DIALECTS[api])
 

@@ -1,6 +1,7 @@
 """A call's hold on its conversation: the one way to make a spoken ask, and all else that a call may do there."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -21,6 +22,8 @@ from yuu_shell.scene.text import as_text, headline
 UNTITLED = "New call"
 _STALL = 0.25
 """The seconds of silence after which a full stop ends a sentence. The model may be writing a long call to a tool."""
+News = Callable[[str], Turn | None]
+"""Puts the next thing that a conversation has to report on its card, to be spoken."""
 
 
 class Caller(Protocol):
@@ -48,7 +51,8 @@ class _Answer:
 
 
 class Line:
-    def __init__(self, conversation: str, caller: Caller, thoughts: Thoughts, asking: Asking) -> None:
+    def __init__(self, conversation: str, caller: Caller, thoughts: Thoughts, asking: Asking, news: News) -> None:
+        self._news = news
         self.conversation, self._caller, self._asking = conversation, caller, asking
         self._thoughts, self._scene, self._turns = thoughts, thoughts.scene, thoughts.turns
         self.live = self._turns.on_a_call = True
@@ -109,12 +113,15 @@ class Line:
                     self._asking.put_back(self.conversation)
 
     def ask_question(self) -> str | None:
-        """At a pause. A question that is due is marked as asked, and comes to the caller as an answer with this id."""
+        """At a pause. A report, or else a question that is due, comes to the caller as an answer with this id."""
         if not self.live or self.busy or self._answers or self.conversation not in self._scene.entities:
             return None
-        if not (question := self._asking.due(self.conversation)):
+        if report := self._news(self.conversation):
+            id = report.id
+        elif question := self._asking.due(self.conversation):
+            id = self._asking.ask(self.conversation, question).id
+        else:
             return None
-        id = self._asking.ask(self.conversation, question).id
         self._own.add(id)
         self._answers[id], self._latest = _Answer(), ""
         return id
@@ -140,6 +147,8 @@ class Line:
             self.live, self._cold = False, True
             self._answers.clear()
             self._turns.hang_up()
+            while self._news(self.conversation):
+                pass
             self._note()
 
     def end_after(self, id: str) -> bool:

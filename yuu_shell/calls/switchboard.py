@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from yuu_shell.calls import questions, words
 from yuu_shell.calls.asking import Asking
-from yuu_shell.calls.line import UNTITLED, Caller, Line
+from yuu_shell.calls.line import UNTITLED, Caller, Line, News
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.orchestrator.tools import Toolbox
@@ -22,7 +22,11 @@ class Switchboard:
     def __init__(self, thoughts: Thoughts) -> None:
         self._thoughts, self.asking = thoughts, Asking(thoughts.scene)
         self._line: Line | None = None
+        self.news: News = lambda _: None
         self._equip(thoughts.turns.toolbox)
+
+    def is_calling(self, conversation: str) -> bool:
+        return bool(self._line and self._line.live and self._line.conversation == conversation)
 
     def open(self, conversation: str | None, caller: Caller) -> Line:
         """With None, to a new conversation, whose card is made at once."""
@@ -35,7 +39,7 @@ class Switchboard:
             view.make_room(card.box)
         elif (card := scene.find(conversation, "conversation")).parked:
             raise Problem("That conversation is parked. Restore it to call it.")
-        self._line = Line(card.id, caller, self._thoughts, self.asking)
+        self._line = Line(card.id, caller, self._thoughts, self.asking, self.news)
         return self._line
 
     def _equip(self, toolbox: Toolbox) -> None:

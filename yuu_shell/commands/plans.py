@@ -126,8 +126,9 @@ def add_plan_commands(commands: Commands, plans: Plans, bindings: Bindings, view
             raise Problem(f"There is no folder {path}. Check its name.")
         if path and Path.home().resolve().is_relative_to(path):
             raise Problem(f"{path} holds all your files. Attach the folder of one project.")
-        # Not a step to undo: Undo must never hand a folder back to an agent.
-        scene.change("user", "durable", [Edit(scene.find(id, "plan").id, folder=path)])
+        # Not a step to undo: Undo must never hand a folder back to an agent. A coding agent was picked for one folder.
+        plan = scene.find(id, "plan")
+        scene.change("user", "durable", [Edit(id, folder=path, coder=plan.coder if path == plan.folder else "")])
 
 
 def _whole(path: str) -> Path:

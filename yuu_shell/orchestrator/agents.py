@@ -117,11 +117,12 @@ class Agents:
         exchanges: Sequence[Exchange],
         tools: Sequence[Tool] = (),
         sections: Sequence[Section] = (),
+        standing: str = "",
     ) -> None:
         """Has a local model read a prompt ahead of its ask. With any other, nothing is sent, even to the sidecar."""
         if self.settings.backend == "local":
             self._events.record("sidecar.warm", session=session, profile=profile, exchanges=len(exchanges))
-            self.child.send(Prefill(profile, session, list(exchanges), tuple(tools), tuple(sections)))
+            self.child.send(Prefill(profile, session, list(exchanges), tuple(tools), tuple(sections), standing))
 
     def ask(self, ask: Ask, hear: Callable[[Answer], None]) -> None:
         if self._waiting:

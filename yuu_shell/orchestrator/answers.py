@@ -101,7 +101,7 @@ class Answers:
         refused = results.place(request, pieces) if request.may_show and not error else pieces
         kept = [_REFUSED] * any(piece.id for piece in refused) + [piece.markdown for piece in refused]
         words = "\n\n".join(filter(None, [reading.words, *kept]))
-        wordless = bool(request.turn.uses or request.turn.cut)
+        wordless = bool(request.turn.uses or request.turn.steps or request.turn.cut)
         if not (words or request.entities or error or wordless):
             error = "The model gave no answer that could be read. Retry."
         if acts and not refused and not error:

@@ -48,7 +48,7 @@ def compose(
     ids = (home.id, home.session) if isinstance(home, Entity) else (new_id(), home)
     by_code = action and action.filled and (action.sure or not abilities.decides)
     lifts = "" if abilities.decides or schema else asked_form(thought)
-    request = Request(turn, *ids, route, seen, told, decides, may_show or bool(lifts), schema, lifts)
+    request = Request(turn, *ids, route, seen, told, decides, may_show or bool(lifts), schema, lifts, source=source)
     return request, action if by_code else None
 
 

@@ -1,7 +1,6 @@
 """What goes with a thought: the memory, what is in view, and a conversation's own resources."""
 
 import heapq
-import json
 import re
 import string
 from collections.abc import Collection, Sequence
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 from yuu_shell.scene.entities import BRAIN, FIXTURES, Entity, Link
 from yuu_shell.scene.scene import Scene
-from yuu_shell.scene.text import label, shorten, without_front_matter
+from yuu_shell.scene.text import label, quoted, shorten, without_front_matter
 from yuu_shell.scene.view import View
 from yuu_shell.sidecar.abilities import Abilities
 
@@ -21,8 +20,6 @@ _BYTES_IN_A_TOKEN = 4.2
 _KINDS = {"browser": "web-page"}
 _HEAD, _LEAST = 100, 64
 """What an entity's id and place cost, and the least of its content that is worth sending, in bytes of prose."""
-# What ends a line for some reader, and what a chat template would take for one of its own marks.
-_UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029]|<(?=[|｜]|/?(?:s|think|tool_\w+|\w+_of_turn)>)|\[(?=/?INST\])")
 
 
 class Sight(NamedTuple):
@@ -61,10 +58,20 @@ def budget(abilities: Abilities) -> int:
     return int(max(256, tokens // 128 * 128) * _BYTES_IN_A_TOKEN)
 
 
-def describe(scene: Scene, seen: Sight, abilities: Abilities, conversation: str | None, source: str = "") -> Context:
-    """The conversation that it is for, and the note that is the thought, are not told twice."""
+def describe(
+    scene: Scene,
+    seen: Sight,
+    abilities: Abilities,
+    conversation: str | None,
+    source: str = "",
+    covered: Collection[str] = (),
+) -> Context:
+    """The conversation that it is for, the note that is the thought and what is `covered` are not told twice."""
     card = scene.entities.get(conversation or "")
-    resources = {entity.id: entity for entity in scene.resources_of(card)} if card else {}
+    resources = {entity.id: entity for entity in scene.resources_of(card) if entity.id not in covered} if card else {}
+    if covered:
+        left = [entity for entity in seen.entities if entity.id not in covered]
+        seen = Sight(left, seen.total - len(seen.entities) + len(left), seen.selected)
     room = int(
         budget(abilities)
         / _density(
@@ -83,7 +90,8 @@ def describe(scene: Scene, seen: Sight, abilities: Abilities, conversation: str 
     allowed = _shared_out(room - _HEAD * len(told), {id: len(text.encode()) for id, text in contents.items()}, shares)
     pictures = [e for e in told.values() if e.kind == "image" and abilities.sees][:_MOST_PICTURES]
 
-    lines = []
+    # Named, so that the model is never told that its plan has left the view.
+    lines = [f"- plan {id}, your task" for id in covered if id in scene.plans and _plain(id)]
     for entity in sorted(told.values(), key=lambda e: (e.y, e.x, e.id)):
         id, content = entity.id, contents[entity.id]
         marks = {
@@ -148,9 +156,8 @@ def _plain(id: str) -> bool:
 
 
 def _quoted(text: str, room: int) -> str:
-    """As one JSON string, so that nothing in it can start a line or end the section."""
     if not text:
         return ""
     start = text[: room + 1].encode()
     fitting = text if len(start) <= room else shorten(text, max(2, len(start[:room].decode(errors="ignore"))))
-    return _UNSAFE.sub(lambda mark: f"\\u{ord(mark[0]):04x}", json.dumps(fitting, ensure_ascii=False))
+    return quoted(fitting)

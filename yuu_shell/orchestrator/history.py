@@ -15,7 +15,7 @@ from yuu_shell.sidecar.profiles import Exchange, Picture
 from yuu_shell.store.catalog import Catalog
 
 _LONGEST_SIDE = 1024
-_CARRY_ON = "Never mind what I just said. Carry on with the work that you were doing before it."
+CARRY_ON = "Never mind what I just said. Carry on with the work that you were doing before it."
 _ASKED = "You have just asked me this, from your queue: {}"
 
 
@@ -23,7 +23,10 @@ def leading_to(scene: Scene, turn: Turn) -> list[Turn]:
     """The turns before it that got a reply, if only a part of one or one that was not heard, and itself."""
     turns = () if turn.conversation == SCRATCHPAD else scene.turns_of(turn.conversation).values()
     earlier = takewhile(lambda other: other.id != turn.id, turns)
-    return [*(other for other in earlier if other.reply or other.uses or other.cut), turn]
+    return [
+        *(other for other in earlier if other.reply or other.uses or other.cut or other.steps or other.report),
+        turn,
+    ]
 
 
 def exchanges(turns: Iterable[Turn], catalog: Catalog) -> list[Exchange]:
@@ -35,12 +38,14 @@ def exchanges(turns: Iterable[Turn], catalog: Catalog) -> list[Exchange]:
         if turn.question:
             asked += [_ASKED.format(turn.reply)] if turn.reply else []
             continue
+        if turn.report:
+            asked.append(turn.report)
+            continue
         pictures = tuple(filter(None, (_picture(catalog, digest) for digest in turn.pictures if digest not in shown)))
-        thought = turn.thought or (_CARRY_ON if turn.joined else "…")
+        thought = turn.thought or (CARRY_ON if turn.joined else "…")
         directions = "\n".join(filter(None, [*asked, turn.directions]))
-        made.append(
-            Exchange(thought, turn.context, turn.raw or turn.reply, pictures, turn.memory, directions, turn.uses)
-        )
+        reply = turn.raw or turn.reply
+        made.append(Exchange(thought, turn.context, reply, pictures, turn.memory, directions, turn.uses, turn.standing))
         shown, asked = turn.pictures, []
     return made
 

@@ -28,9 +28,10 @@ async def read_ahead(
         if agents.abilities.local and not agents.loading and thinking and not thoughts.turns.on_a_call:
             request = thoughts.foreseen(source)
             if not any(other.card == request.card for other in thoughts.turns.active.values()):
-                turns = history.leading_to(scene, request.turn)
+                turn, standing = thoughts.turns.brief(request)
+                turns = history.leading_to(scene, turn)
                 exchanges = await in_background(partial(history.exchanges, turns, catalog))
-                prompt = request.session, exchanges, *thoughts.turns.toolbox.offer(request.card, "typed")
+                prompt = request.session, exchanges, *thoughts.turns.toolbox.offer(request.card, "typed"), standing
                 if prompt != read:
                     agents.prefill(PROFILE, *(read := prompt))
             await asyncio.sleep(_PACE)

@@ -50,6 +50,10 @@ class Request:
     """What is being done for its ask: tools that run, and pictures that are read."""
     wanted: asyncio.Event = field(default_factory=asyncio.Event)
     """A spoken ask is waiting to join it."""
+    awaited: asyncio.Event = field(default_factory=asyncio.Event)
+    """A spoken ask is waiting, to join it or for it to end."""
+    source: str = ""
+    """The entity whose text its thought was."""
     unheard: int | None = None
     """After a cut, its words are dropped. This many characters of the present step have been."""
 

@@ -57,6 +57,11 @@ class Results:
         if card := self._scene.parked.get(request.card):
             self._notices.flash(f"“{card.title}” has its answer, in the parking lot.", "Show it", "parking.show")
 
+    def tell_if_unseen(self, request: Request, what: str) -> None:
+        card = self._scene.entities[request.card]
+        if not card.pinned and not self._scene.camera.box.holds(card):
+            self._notices.flash(f"“{card.title}” {what}.", "Show it", "task.show")
+
     def landing(self, request: Request, width: float, height: float) -> Box:
         area, card = self._scene.camera.to_world(self._view.clear_area()), self._scene.entities.get(request.card)
         if near := request.spot or request.expected:

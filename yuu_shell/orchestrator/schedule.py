@@ -6,7 +6,8 @@ from typing import Literal
 
 from yuu_shell.scene.entities import TurnKind
 
-SLOTS: dict[str, int] = {"typed": 4, "spoken": 4}
+DELEGATED, CODING = "delegated", "coding"
+SLOTS: dict[str, int] = {"typed": 4, "spoken": 4, DELEGATED: 2, CODING: 4}
 """How many turns run at once in each lane. No lane takes another's slots, so a call never waits for typed work."""
 
 
@@ -32,6 +33,8 @@ class Schedule:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
         """Oldest first."""
+        self.shared = 0
+        """How many turns the model can answer at once, if it has a limit. Delegated work gets only what is spare."""
 
     def add(self, id: str, conversation: str, kind: TurnKind, lane: str = "") -> None:
         self.entries[id] = Entry(id, conversation, kind, lane or kind, live=kind == "spoken")
@@ -43,7 +46,8 @@ class Schedule:
         started = [(entry, True) for entry in begun.values() if entry.conversation not in running]
         taken, busy = Counter(entry.lane for entry in begun.values()), set(begun)
         for entry in self.entries.values():
-            if entry.conversation not in busy and taken[entry.lane] < SLOTS[entry.lane]:
+            room = self._spare() if entry.lane == DELEGATED else SLOTS[entry.lane]
+            if entry.conversation not in busy and taken[entry.lane] < room:
                 taken[entry.lane] += 1
                 entry.turn = entry.id
                 started.append((entry, False))
@@ -51,6 +55,14 @@ class Schedule:
         for entry, _ in started:
             entry.state = "running"
         return started
+
+    def make_way(self) -> list[Entry]:
+        """Delegated work that holds a slot which the user needs. It waits, to begin again."""
+        running = [entry for entry in self.entries.values() if entry.lane == DELEGATED and entry.state == "running"]
+        ousted = [entry for entry in running[self._spare() :] if entry.turn == entry.id]
+        for entry in ousted:
+            entry.state = "waiting"
+        return ousted
 
     def joiner(self, id: str) -> Entry | None:
         """The ask that would join this one's turn at its next step."""
@@ -81,6 +93,11 @@ class Schedule:
         """What was asked is still answered, but interrupts nothing."""
         for entry in self.entries.values():
             entry.live = False
+
+    def _spare(self) -> int:
+        tasks = {entry.conversation for entry in self.entries.values() if entry.lane in (DELEGATED, CODING)}
+        own = {entry.conversation for entry in self.entries.values()} - tasks
+        return min(SLOTS[DELEGATED], max(0, self.shared - len(own))) if self.shared else SLOTS[DELEGATED]
 
     def _beside(self, entry: Entry) -> list[Entry]:
         return [other for other in self.entries.values() if other.conversation == entry.conversation]

@@ -45,7 +45,7 @@ class Toolbox:
     def add(self, *kinds: TurnKind, when: Condition = bool, waits: bool = False) -> Callable[[Action], Action]:
         """A tool is a function of the request and the model's arguments, which its docstring describes to the model.
 
-        It may raise `Problem`. One that `waits` is cancelled when a spoken ask wants to join its turn.
+        It may raise `Problem`. One that `waits` is cancelled when a spoken ask is waiting for its turn.
         """
 
         def register(action: Action) -> Action:
@@ -75,6 +75,8 @@ class Toolbox:
     async def run(self, request: Request, use: ToolUse) -> str:
         """What to tell the model, whatever goes wrong."""
         entry = self._tools[use.name]
+        if request.turn.kind not in entry.kinds:
+            return f"{use.name} cannot be used on a {request.turn.kind} turn."
         if not entry.when(request.card):
             return f"{use.name} can no longer be used in this conversation."
         try:
@@ -82,7 +84,7 @@ class Toolbox:
             result = entry.action(request, **msgspec.structs.asdict(arguments))
             if isinstance(result, str):
                 return result
-            return await (_unless_woken(result, request.wanted) if entry.waits else result)
+            return await (_unless_woken(result, request.awaited) if entry.waits else result)
         except (msgspec.ValidationError, Problem) as problem:
             return f"Nothing was done. {problem}"
         except Exception as fault:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Coroutine, Iterable
 from itertools import takewhile
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -14,11 +15,12 @@ from yuu_shell.orchestrator.answers import Answers
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.results import Results, unanswered
 from yuu_shell.orchestrator.routing import Route
-from yuu_shell.orchestrator.schedule import Schedule
+from yuu_shell.orchestrator.schedule import CODING, DELEGATED, Schedule
 from yuu_shell.orchestrator.tools import Toolbox
 from yuu_shell.scene.changes import Change, DropTurn, Operation, Put, PutTurn
 from yuu_shell.scene.entities import SCRATCHPAD, Turn, new_id
 from yuu_shell.scene.scene import Scene
+from yuu_shell.sidecar.abilities import LOCAL_SLOTS
 from yuu_shell.sidecar.messages import Answer, Ask, Called
 from yuu_shell.sidecar.profiles import Exchange, Profile
 from yuu_shell.store.catalog import Catalog
@@ -28,7 +30,20 @@ _MONOLOGUE = 300
 """After a cut, this many unheard characters show that the model is not just announcing a tool."""
 
 
+class Coding(Protocol):
+    """Answers in the model's place, in a conversation that a coding agent runs."""
+
+    def ask(self, request: Request, standing: str, hear: Callable[[Answer], None]) -> None: ...
+
+    def cancel(self, asked: str) -> None: ...
+
+    def between_steps(self, request: Request) -> bool:
+        """It can be interrupted without cutting a tool short."""
+
+
 class Turns:
+    coding: Coding
+
     def __init__(
         self,
         scene: Scene,
@@ -43,6 +58,8 @@ class Turns:
         self.active: dict[str, Request] = {}
         """By their ids, oldest first."""
         self.toolbox, self.on_a_call = Toolbox(), False
+        self.brief: Callable[[Request], tuple[Turn, str]] = lambda request: (request.turn, "")
+        """Gives the turn with what it is to be told of its task now, and that task in whole. It changes nothing."""
         self._schedule = Schedule()
         self._warming: set[asyncio.Task[None]] = set()
         for turn in [turn for turns in scene.turns.values() for turn in turns.values() if turn.unfinished]:
@@ -89,9 +106,15 @@ class Turns:
         request.raw, request.unheard = request.turn.reply, len(request.raw) - len(request.turn.reply)
         if request.chores and request.turn.uses:
             request.unheard = 0  # A tool is running, which no ask may interrupt.
-        if not self._agents.abilities.calls_tools and not self._agents.loading:
+        if not self._agents.abilities.calls_tools and not self._agents.loading and request.lane != CODING:
             self._end(request)
             self._results.put(request, "durable", state="done")
+        self._advance()
+
+    def stepped(self, request: Request) -> None:
+        """A step of a coding agent's has begun, changed or ended."""
+        if request.unheard is not None:
+            request.unheard = 0 if self._schedule.entries[request.id].live else None
         self._advance()
 
     def hang_up(self) -> None:
@@ -103,18 +126,24 @@ class Turns:
         """Has a local model read the prompt that this request would have."""
 
         def prefill(exchanges: list[Exchange]) -> None:
-            self._agents.prefill(
-                PROFILE, request.session, exchanges, *self.toolbox.offer(request.card, request.turn.kind)
-            )
+            offer = self.toolbox.offer(request.card, request.turn.kind)
+            self._agents.prefill(PROFILE, request.session, exchanges, *offer, standing)
 
-        if self._agents.abilities.local:
+        if self._agents.abilities.local and not self._is_coded(request):
+            request.turn, standing = self.brief(request)
             self._with_history(request, prefill, self._warming)
 
     def _under(self, id: str | None) -> list[Request]:
         return [request for request in self.active.values() if id in (None, request.card, request.id, request.turn.id)]
 
+    def _is_coded(self, request: Request) -> bool:
+        return bool((card := self._scene.entities.get(request.card)) and card.coder)
+
     def _follow(self, change: Change, inverse: list[Operation]) -> None:
-        """A turn that is undone stops. One whose card is deleted gets a new one. One that comes back offers Retry."""
+        """A turn that is undone stops. One whose card is deleted gets a new one, unless it is a task.
+
+        One that comes back offers Retry.
+        """
         if change.origin == "agent":
             return
         scene = self._scene
@@ -125,7 +154,8 @@ class Turns:
         for request in [
             r for r in self.active.values() if scene.turns_of(r.turn.conversation).get(r.turn.id) is not r.turn
         ]:
-            if change.durability == "undoable" and request.card not in scene.entities and not request.homeless:
+            deleted = change.durability == "undoable" and request.card not in scene.entities
+            if deleted and not request.homeless and request.lane not in (DELEGATED, CODING):
                 request.card, request.session = replacements.setdefault(request.card, (new_id(), new_id()))
                 self._schedule.entries[request.id].conversation = request.card
                 self._results.expect(request, self.active.values())
@@ -146,18 +176,26 @@ class Turns:
 
     def _enter(self, request: Request) -> None:
         self.active[request.id] = request
+        request.lane = CODING if self._is_coded(request) else request.lane
         self._schedule.add(request.id, request.card, request.turn.kind, request.lane)
 
     def _advance(self) -> None:
+        self._schedule.shared = LOCAL_SLOTS if self._agents.abilities.local else 0
+        for request in [self.active[entry.id] for entry in self._schedule.make_way()]:
+            self._withdraw(request)
+            request.raw = ""
+            self._results.put(request, "transient", state="waiting", reply="")
         for entry, resumes in self._schedule.advance():
             request = self.active[entry.id]
             if resumes:
                 self._resume(request, entry.turn)
             self._ask(request)
         for request in list(self.active.values()):
-            wanted = self._agents.abilities.steers and self._schedule.joiner(request.id)
+            joiner, coded = self._schedule.joiner(request.id), request.lane == CODING
+            wanted = joiner and (coded or self._agents.abilities.steers)
+            request.awaited.set() if joiner else request.awaited.clear()
             request.wanted.set() if wanted else request.wanted.clear()
-            if wanted and (request.unheard or 0) > _MONOLOGUE:
+            if wanted and (self.coding.between_steps(request) if coded else (request.unheard or 0) > _MONOLOGUE):
                 self._hand_over(request)
         self._changed()
 
@@ -165,10 +203,17 @@ class Turns:
         asked = request.asked = new_id()
         if request.card in self._scene.entities:
             self._results.give_card(request)
+        briefed, standing = self.brief(request)
+        if briefed is not request.turn:
+            request.turn = briefed
+            self._results.put(request, "transient")
+        if request.lane == CODING:
+            self.coding.ask(request, standing, lambda answer: self._hear(request, answer))
+            return
 
         def send(exchanges: list[Exchange]) -> None:
-            tools, sections = self.toolbox.offer(request.card, request.turn.kind)
-            ask = Ask(asked, PROFILE, request.session, exchanges, request.schema, request.card, tools, sections)
+            offer = self.toolbox.offer(request.card, request.turn.kind)
+            ask = Ask(asked, PROFILE, request.session, exchanges, request.schema, request.card, *offer, standing)
             self._agents.ask(ask, lambda answer: self._hear(request, answer))
 
         self._with_history(request, send, request.chores)
@@ -266,7 +311,7 @@ class Turns:
 
     def _withdraw(self, request: Request) -> None:
         asked, request.asked, request.unheard = request.asked, "", None
-        self._agents.cancel(asked)
+        (self.coding if request.lane == CODING else self._agents).cancel(asked)
         for chore in request.chores:
             chore.cancel()
 

@@ -28,3 +28,13 @@ only once the plan deals with it. Draw on the board when parts and their links a
 Mark a bar as met only when a stranger would agree, and unmark it when that stops being true. A section with nothing \
 to say needs the word "None". Once every required bar is met, tell the user that the plan is ready to build, and \
 stop asking."""
+
+PLANNING_BY_TEXT = f"""\
+This conversation has a plan on the canvas, which someone else should be able to build from. Write what is settled \
+into it with edit_plan. What the user wrote there is decided. Each section has a bar, to mark once it is met:
+{_BARS}"""
+
+CANNOT_EDIT = (
+    "The user is writing a plan. You cannot edit it, draw or hand work on, so never say that you have. "
+    "Suggest words, and the user will write them in."
+)

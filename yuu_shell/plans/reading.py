@@ -87,6 +87,7 @@ def public_plan(scene: Scene, plan: Entity) -> dict[str, Any]:
         "conversation": conversation and conversation.id,
         "board": board and board.id,
         "folder": plan.folder,
+        "coder": plan.coder,
         "trouble": plan.trouble,
         "done": not unmet(plan),
         "revision": len(scene.records(plan.id, Revision)),

@@ -7,6 +7,7 @@ from typing import Literal
 
 import msgspec
 
+from yuu_shell.coding import known
 from yuu_shell.plans import document, reading
 from yuu_shell.plans.differences import follow, runs
 from yuu_shell.plans.document import HEADINGS, Heading
@@ -56,6 +57,8 @@ class PlanView(msgspec.Struct):
     file: str
     folder: str
     trouble: str
+    coder: str
+    """Its name."""
 
 
 class RevisionView(msgspec.Struct):
@@ -92,7 +95,7 @@ def plan_view(scene: Scene, plan: Entity) -> PlanView:
         heading = HEADINGS.get(key, Heading(document.name_of(key), "", False))
         sections.append(SectionView(key, *heading, key in met, text, markup, tails[key], highlights, threads))
     revision, assigned = len(scene.records(plan.id, Revision)), bool(conversation_of(scene, plan))
-    return PlanView(sections, revision, assigned, plan.address, plan.folder, plan.trouble)
+    return PlanView(sections, revision, assigned, plan.address, plan.folder, plan.trouble, known.name_of(plan.coder))
 
 
 def in_source(text: str, span: Span) -> Span | None:

@@ -5,23 +5,24 @@ from datetime import datetime
 from itertools import islice, takewhile
 
 from yuu_shell.plans import document, reading
-from yuu_shell.plans.document import HEADINGS, KEYS, name_of
+from yuu_shell.plans.document import HEADINGS, KEYS, MAX_PLAN, Texts, name_of
 from yuu_shell.plans.handed import Handed
 from yuu_shell.scene.arranging import members
 from yuu_shell.scene.belonging import board_of
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.plan_records import Revision, Thread
 from yuu_shell.scene.scene import Scene
-from yuu_shell.scene.text import label, quoted, shorten
+from yuu_shell.scene.text import fair_share, label, quoted, shorten
 
-_LAST_EDITS, _MOST_BOXES = 5, 80
+_LAST_EDITS, _MOST_BOXES, _LEAST = 5, 80, 160
 _WHO = {"user": "the user", "agent": "you", "other": "someone else"}
 
 
-def standing_context(scene: Scene, id: str, now: datetime, handed: Handed) -> str:
+def standing_context(scene: Scene, id: str, now: datetime, handed: Handed, room: int = 2 * MAX_PLAN) -> str:
     """The time, and each part that `handed` does not have as it is now. `handed` then has them all.
 
     `now` has a zone. To look ahead, or for a request that may never be sent, pass a copy of the record.
+    News of more than about `room` characters is shortened, the longest sections first.
     """
     plan, texts = scene.find(id, "plan"), reading.saved(scene, id)
     whole = "title" not in handed.parts
@@ -32,9 +33,8 @@ def standing_context(scene: Scene, id: str, now: datetime, handed: Handed) -> st
             lines.append(line or gone)
 
     tell("title", f"The plan: {quoted(plan.title)}")
-    for key in KEYS:
-        if handed.give(key, texts[key]):
-            lines.append(f"{name_of(key)}: {quoted(texts[key]) if texts[key] else 'now empty'}")
+    lines += _section_news(texts, handed, room * 2 // 3)
+    lesser = len(lines)
     if whole and (empty := [name_of(key) for key in HEADINGS if not texts[key]]):
         lines.append(f"Empty: {', '.join(empty)}.")
     tell("bars", bars(plan))
@@ -58,7 +58,8 @@ def standing_context(scene: Scene, id: str, now: datetime, handed: Handed) -> st
         tell(name, "", f"Thread {quoted(name[7:])} is withdrawn.")
     lines += _board_news(scene, plan, handed)
     tell("folder", plan.folder and f"Attached folder: {quoted(plan.folder)}", "No folder is attached now.")
-    return "\n".join(lines)
+    longest = max(_LEAST, fair_share(map(len, lines[lesser:]), room // 3))
+    return "\n".join([*lines[:lesser], *(shorten(line, longest) for line in lines[lesser:])])
 
 
 def typed_turn_needs_it(scene: Scene, id: str, previous_start: float | None) -> bool:
@@ -76,10 +77,14 @@ def seen_in_view(scene: Scene, id: str, handed: Handed) -> None:
     handed.parts.setdefault("revision", len(scene.records(id, Revision)))
 
 
-def covered(scene: Scene, id: str) -> set[str]:
-    """The entities that standing context tells of, for the visible context to leave out."""
+def covered(scene: Scene, id: str, handed: Handed | None = None) -> set[str]:
+    """The entities that standing context tells of, or has told `handed` of, for the visible context to leave out."""
     board = board_of(scene, id)
-    return {id, *([board.id, *(box.id for box in _boxes(scene, board))] if board else ())}
+    boxes = (
+        [box for box in _boxes(scene, board) if not handed or f"board {_item(box)}" in handed.parts] if board else []
+    )
+    frame = [board.id] if board and (boxes or not handed) else []
+    return {*([id] if not handed or "revision" in handed.parts else []), *frame, *(box.id for box in boxes)}
 
 
 def progress(plan: Entity) -> str:
@@ -90,6 +95,20 @@ def progress(plan: Entity) -> str:
 def bars(plan: Entity) -> str:
     optional = [name_of(key) for key in reading.met(plan) if not HEADINGS[key].required]
     return progress(plan) + (f" Also met: {', '.join(optional)}." if optional else "")
+
+
+def _section_news(texts: Texts, handed: Handed, room: int) -> Iterator[str]:
+    """One that is shortened does not count as known, so the agent cannot replace it unseen."""
+    new = [key for key in KEYS if not handed.has(key, texts[key]) or f"start of {key}" in handed.parts]
+    longest = max(_LEAST, fair_share((len(texts[key]) for key in new), room))
+    for key in new:
+        text, start = texts[key], f"start of {key}"
+        if len(text) <= longest:
+            if handed.parts.pop(start, None) is not None or not handed.has(key, text):
+                handed.give(key, text)
+                yield f"{name_of(key)}: {quoted(text) if text else 'now empty'}"
+        elif not handed.has(key, text) and handed.give(start, text):
+            yield f"{name_of(key)}, shortened from {len(text)} characters: {quoted(shorten(text, longest))}"
 
 
 def _gist(revision: Revision) -> str:
@@ -133,13 +152,15 @@ def _boxes(scene: Scene, board: Entity) -> list[Entity]:
     return sorted(notes, key=lambda box: (box.x, box.y))[:_MOST_BOXES]
 
 
+def _item(box: Entity) -> str:
+    return f"{'your' if box.owner and box.text == box.saved else 'their'} box {quoted(box.text)}"
+
+
 def board_items(scene: Scene, id: str) -> dict[str, str]:
     """Each box and link, by the name that it has in a `Handed`."""
     board = board_of(scene, id)
     boxes = {box.id: box for box in _boxes(scene, board) if box.text} if board else {}
-    items = [
-        f"{'your' if box.owner and box.text == box.saved else 'their'} box {quoted(box.text)}" for box in boxes.values()
-    ]
+    items = [_item(box) for box in boxes.values()]
     for link in (link for box in boxes for link in scene.links_of(box) if link.source == box and link.target in boxes):
         ends = ">".join(quoted(label(boxes[end])) for end in (link.source, link.target))
         items.append(f"link {ends}" + (f" {quoted(shorten(link.label, 64))}" if link.label else ""))

@@ -1,4 +1,4 @@
-"""Which plan is a conversation's, and which board is a plan's."""
+"""Which plan is a conversation's, which board is a plan's, and which tasks a conversation has delegated."""
 
 from collections.abc import Iterable
 
@@ -31,3 +31,14 @@ def with_belongings(scene: Scene, cards: Iterable[Entity]) -> list[Entity]:
         plan = card if card.kind == "plan" else plan_of(scene, card.id)
         found += filter(None, [conversation_of(scene, plan), plan, board_of(scene, plan.id)] if plan else [card])
     return with_members(scene, found)
+
+
+def delegator_of(scene: Scene, conversation: str) -> Entity | None:
+    """The conversation whose task this one is."""
+    card = scene.entities.get(conversation)
+    owner = card and scene.entities.get(card.owner)
+    return owner if owner and owner.kind == "conversation" else None
+
+
+def tasks_of(scene: Scene, conversation: str) -> list[Entity]:
+    return [entity for entity in scene.owned_by(conversation) if entity.kind == "conversation"]

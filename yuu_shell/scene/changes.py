@@ -42,6 +42,8 @@ class Edit(_Operation, frozen=True):
     met: tuple[str, ...] | UnsetType = UNSET
     folder: str | UnsetType = UNSET
     trouble: str | UnsetType = UNSET
+    coder: str | UnsetType = UNSET
+    coder_session: str | UnsetType = UNSET
 
 
 class Splice(_Operation, frozen=True):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 import msgspec
 
-from yuu_shell.scene.records import Question, ToolUse
+from yuu_shell.scene.records import Question, Step, ToolUse
 
 Written = Literal["text", "code", "table", "checklist", "chart"]
 """The kinds that are a text to edit, each drawn in its own way."""
@@ -110,13 +110,17 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     questions: tuple[Question, ...] = ()
     """Of a conversation: those that its agent has queued."""
     owner: str = ""
-    """Of a plan: its conversation. Of a board: its plan. Of a box that the agent drew: its board."""
+    """Of a plan: its conversation. Of a board: its plan. Of a box that the agent drew: its board.
+    Of a task: the conversation that delegated it."""
     met: tuple[str, ...] = ()
     """The sections of a plan whose bars are marked as met."""
     folder: str = ""
-    """The folder that the user has attached to a plan."""
+    """The folder that the user has attached to a plan, or that a task's coding agent works in."""
     trouble: str = ""
     """Why a plan is out of step with its file."""
+    coder: str = ""
+    """The command line of the coding agent that the user has picked for a plan, or that runs a task."""
+    coder_session: str = ""
 
     @property
     def box(self) -> Box:
@@ -178,6 +182,14 @@ class Turn(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """The user cut in, so the reply ends with the last that was heard."""
     question: str = ""
     """It has no thought, and its reply is this question from the queue, asked aloud."""
+    report: str = ""
+    """It has no thought, and its reply tells that a task has ended. This is how the agent is told."""
+    started: float = 0
+    """When it was put to the model, if that was on a task."""
+    standing: str = ""
+    handed: tuple[tuple[str, int], ...] = ()
+    """What it changed in the record of what the agent knows of its task."""
+    steps: tuple[Step, ...] = ()
 
     @property
     def unfinished(self) -> bool:

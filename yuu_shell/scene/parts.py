@@ -56,7 +56,7 @@ def room_for(scene: Scene, part: Contents) -> Box:
 def put_in(scene: Scene, view: View, part: Contents, at: Box, *more: Operation, step: str = "") -> list[str]:
     """On top, selected and in sight. Gives the ids.
 
-    It keeps the ids that are free, and never a session, a plan's file or folder, or an owner outside itself.
+    It keeps the ids that are free, and never a session, a file, a folder, a command or an owner outside itself.
     """
 
     def free(id: str, *taken: Container[str]) -> str:
@@ -70,7 +70,9 @@ def put_in(scene: Scene, view: View, part: Contents, at: Box, *more: Operation, 
         if old.owner:
             new = replace(new, owner=ids.get(old.owner, ""))
         if old.kind == "plan":
-            new = replace(new, address="", saved="", folder="", trouble="")
+            new = replace(new, address="", saved="", trouble="")
+        if old.folder or old.coder:
+            new = replace(new, folder="", coder="", coder_session="")
         if old.home:
             new = replace(new, x=old.home.x, y=old.home.y, pinned=old.home.pinned)
             to_park.append(new)

@@ -81,4 +81,8 @@ def _entity(entity: Entity, scene: Scene) -> dict[str, Any]:
     lines = msgspec.to_builtins(list(lines_of(turns.values()))) if turns else []
     resources = [resource.id for resource in scene.resources_of(entity)]
     fields = {name: getattr(entity, name) for name in _FIELDS} | {"turns": lines, "resources": resources}
+    if entity.kind == "conversation" and (entity.owner or entity.coder):
+        steps = [step for turn in scene.turns_of(entity.id).values() for step in turn.steps]
+        shown = [{name: getattr(step, name) for name in ("title", "state", "command", "difference")} for step in steps]
+        fields |= {"task_of": entity.owner, "coder": entity.coder, "folder": entity.folder, "steps": shown}
     return fields | public_plan(scene, entity) if entity.kind == "plan" else fields

@@ -1,5 +1,7 @@
 """What a conversation keeps of its agent's doings, beside the words."""
 
+from typing import Literal
+
 import msgspec
 
 
@@ -22,3 +24,22 @@ class Question(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     question: str
     recommendation: str
     asked: bool = False
+
+
+StepState = Literal["begun", "asking", "allowed", "denied", "done", "failed"]
+
+
+class Step(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """One call that a coding agent makes to a tool of its own."""
+
+    id: str
+    title: str = ""
+    state: StepState = "begun"
+    command: str = ""
+    """Or whatever else it is given, if it has neither a command nor a difference."""
+    difference: str = ""
+    output: str = ""
+    at: int = 0
+    """How many characters of the reply came before it."""
+    permission: str = ""
+    """While it is asking: what the user's answer must name."""

@@ -3,7 +3,8 @@
 import json
 import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from yuu_shell.problem import Problem
@@ -73,6 +74,12 @@ def shorten(text: str, length: int) -> str:
     cut = text[: length - 1]
     whole_words = cut.rpartition(" ")[0]
     return (whole_words if len(whole_words) > length // 2 else cut).rstrip(" ,.;:") + "…"
+
+
+def fair_share(sizes: Iterable[int], room: int) -> int:
+    """The longest that each may be, when the short ones pass on the room that they do not need."""
+    sizes = list(sizes)
+    return bisect_right(range(room), room, key=lambda cap: sum(min(size, cap) for size in sizes)) - 1
 
 
 def without_front_matter(text: str) -> str:

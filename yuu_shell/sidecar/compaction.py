@@ -1,12 +1,11 @@
 """What stands for the oldest exchanges, once a history has outgrown the model's window."""
 
 import hashlib
-from bisect import bisect_right
 from collections.abc import Sequence
 
 import msgspec
 
-from yuu_shell.scene.text import shorten
+from yuu_shell.scene.text import fair_share, shorten
 from yuu_shell.sidecar.profiles import Exchange, Message
 
 _LEAST = 120
@@ -23,6 +22,10 @@ class Compaction(msgspec.Struct, frozen=True):
     summary: str = ""
     basis: str = ""
     """A digest of the model and of the exchanges before `first`. If either changes, the summary is void."""
+    made_at: int = 0
+    """The exchange that was being answered then."""
+    standing: str = ""
+    """The task as it stood then. That exchange tells it whole, and those before it tell none of it."""
 
     def holds_for(self, model: str, exchanges: Sequence[Exchange]) -> bool:
         return self.first < len(exchanges) and self.basis == digest(model, exchanges[: self.first])
@@ -41,9 +44,7 @@ def extract(exchanges: Sequence[Exchange], characters: int) -> str:
     """The start of each exchange, with the user's words first. If even that is too much, the middle goes."""
     most = max(2, characters // _LEAST)
     sizes = [len(exchange.thought) + len(exchange.reply) for exchange in exchanges]
-    # The longest that each may be, when the short ones pass on the room that they do not need.
-    share = bisect_right(range(characters), characters, key=lambda cap: sum(min(size, cap) for size in sizes)) - 1
-    share = max(share, characters // most)
+    share = max(fair_share(sizes, characters), characters // most)
     lines = []
     for exchange in exchanges:
         thought = shorten(" ".join(exchange.thought.split()), max(share * 2 // 3, share - len(exchange.reply)))

@@ -10,7 +10,7 @@ from yuu_shell.sidecar.backends.backend import Backend, Request
 from yuu_shell.sidecar.compaction import Compaction, digest, extract, halfway, summary_prompt
 from yuu_shell.sidecar.markers import Markers
 from yuu_shell.sidecar.messages import Ask, Compacted, Prefill, Said
-from yuu_shell.sidecar.profiles import prompt
+from yuu_shell.sidecar.profiles import Exchange, prompt
 from yuu_shell.sidecar.reply import Reply
 
 
@@ -22,6 +22,8 @@ class History:
         known = markers.read(ask.session).compaction
         self._compaction = known if known.holds_for(self._model, ask.exchanges) else Compaction()
         self._unsaved: Compaction | None = None
+        if self._compaction.first and self._compaction.made_at >= self._newest:
+            self._compaction = self._unsaved = replace(self._compaction, made_at=self._newest, standing=ask.standing)
 
     def request(self) -> Request:
         return self._request(self._compaction.first, self._compaction.summary)
@@ -53,15 +55,24 @@ class History:
 
     def _request(self, first: int, summary: str) -> Request:
         ask, abilities = self._ask, self._backend.abilities
-        messages = prompt(ask.profile, ask.exchanges, first, summary, ask.sections)
-        request = Request(ask.session, messages, ask.schema if isinstance(ask, Ask) else None, ask.tools)
+        messages = prompt(ask.profile, self._restated(first), first, summary, ask.sections)
+        schema = ask.schema if isinstance(ask, Ask) else None
+        request = Request(ask.session, messages, schema, ask.tools, ask.standing)
         request = request if abilities.sees else request.without("pictures")
         return request if abilities.calls_tools else request.without("tools")
+
+    def _restated(self, first: int) -> list[Exchange]:
+        known, exchanges = self._compaction, self._ask.exchanges
+        at, whole = (known.made_at, known.standing) if first == known.first else (self._newest, self._ask.standing)
+        if not whole:
+            return exchanges
+        before = [replace(exchange, standing="") for exchange in exchanges[:at]]
+        return [*before, replace(exchanges[at], standing=whole), *exchanges[at + 1 :]]
 
     async def _compact(self, first: int) -> None:
         older, characters = self._ask.exchanges[:first], min(8000, self._backend.abilities.window // 2)
         summary = shorten(await self._summarise(first), characters) or extract(older, characters)
-        self._compaction = Compaction(first, summary, digest(self._model, older))
+        self._compaction = Compaction(first, summary, digest(self._model, older), self._newest, self._ask.standing)
         self._unsaved = self._compaction
         self._say(Compacted(self._ask.session, first))
 

@@ -48,6 +48,8 @@ class Ask(_Message, frozen=True):
     tools: tuple[Tool, ...] = ()
     """The only ones that this turn has."""
     sections: tuple[Section, ...] = ()
+    standing: str = ""
+    """The agent's task in whole, for a model that no longer has all that the exchanges told of it."""
 
 
 class Returned(_Message, frozen=True):
@@ -67,6 +69,7 @@ class Prefill(_Message, frozen=True):
     exchanges: list[Exchange]
     tools: tuple[Tool, ...] = ()
     sections: tuple[Section, ...] = ()
+    standing: str = ""
 
 
 class Warm(_Message, frozen=True):

@@ -27,6 +27,8 @@ class Exchange(msgspec.Struct, frozen=True):
     directions: str = ""
     """On the form of the reply."""
     uses: tuple[ToolUse, ...] = ()
+    standing: str = ""
+    """What is new of the agent's task."""
 
 
 class Section(msgspec.Struct, frozen=True):
@@ -34,6 +36,8 @@ class Section(msgspec.Struct, frozen=True):
 
     text: str
     needs_tools: bool = False
+    otherwise: str = ""
+    """What a model that cannot call tools is told in its place."""
 
 
 class Message(msgspec.Struct, frozen=True):
@@ -43,6 +47,7 @@ class Message(msgspec.Struct, frozen=True):
     uses: tuple[ToolUse, ...] = ()
     """The tools that the assistant called after these words, with their results."""
     needs_tools: bool = False
+    otherwise: str = ""
 
 
 # Small models copy any markup that they are shown, and take up any topic that the instructions dwell on.
@@ -64,7 +69,7 @@ def prompt(
 ) -> list[Message]:
     """Each turn tells only what has changed. The summary stands for the exchanges before `first`."""
     messages = [Message("system", INSTRUCTIONS[profile])]
-    messages += [Message("system", section.text, needs_tools=section.needs_tools) for section in sections]
+    messages += [Message("system", s.text, needs_tools=s.needs_tools, otherwise=s.otherwise) for s in sections]
     ids: set[str] = set()
     before = Exchange("")
     earlier = f"Earlier in this conversation:\n{summary}" if summary else ""
@@ -72,7 +77,7 @@ def prompt(
         memory = _MEMORY + (exchange.memory or "Nothing now.") if exchange.memory != before.memory else ""
         changes = _changes(before.context, exchange.context)
         view = changes and (_CHANGES if before.context else _VIEW) + changes
-        told = "\n\n".join(filter(None, [earlier, memory, view, exchange.directions]))
+        told = "\n\n".join(filter(None, [earlier, memory, exchange.standing, view, exchange.directions]))
         messages.append(
             Message("user", (told and f"{told}\n\nNow answer this:\n") + exchange.thought, exchange.pictures)
         )
@@ -87,6 +92,8 @@ def without_tools(messages: Iterable[Message]) -> list[Message]:
     for message in messages:
         if (message.content or not message.uses) and not message.needs_tools:
             told.append(replace(message, uses=()))
+        elif message.otherwise:
+            told.append(Message("system", message.otherwise))
         told += [Message("user", _USED.format(use.name, use.arguments, use.result)) for use in message.uses]
     return _alternating(told)
 

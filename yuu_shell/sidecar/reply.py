@@ -75,6 +75,10 @@ class Reply:
             self.text, self._after_a_tool = self.text + text, False
             self._write(text)
 
+    def part(self) -> None:
+        """A tool has been called, so the next words begin a paragraph."""
+        self._after_a_tool = True
+
     def count(self, prompt: int | None, cached: int | None, reply: int | None) -> None:
         """Once for each step."""
         self.usage.prompt_tokens += prompt or 0
@@ -116,7 +120,8 @@ class Reply:
 
     async def _run(self, use: ToolUse, last: bool) -> str:
         assert self._run_tool
-        self._ran_a_tool = self._after_a_tool = True
+        self._ran_a_tool = True
+        self.part()
         self._calls += 1
         self.pulse()
         try:

@@ -2,6 +2,7 @@ import { button, icon, make, write } from "../dom.js";
 import { CallStrip } from "./call-strip.js";
 import { Card } from "./card.js";
 import { Editor } from "./editor.js";
+import { Permission } from "./permission.js";
 import { Questions } from "./questions.js";
 import { TurnRow } from "./turn.js";
 
@@ -23,6 +24,8 @@ export class ConversationCard extends Card {
     this.means = means;
     this.resources = make("div", "resources");
     this.questions = new Questions(id, shell);
+    this.permission = new Permission(shell);
+    this.rights = make("p", "rights");
     this.editor = new Editor(id, shell, "Reply");
     this.strip = new CallStrip(means);
     const call = () => shell.run("call.start", { id });
@@ -50,7 +53,9 @@ export class ConversationCard extends Card {
         this.park,
         this.restore,
       ),
+      this.rights,
       this.log,
+      this.permission.element,
       this.questions.element,
       this.resources,
       this.strip.element,
@@ -80,6 +85,12 @@ export class ConversationCard extends Card {
     this.earlier.hidden = !body.earlier;
     this.showResources(body.resources || []);
     this.questions.show(body.questions || []);
+    const folder = (body.works_in || "").replace(/.*\/(?=.)/, "");
+    write(
+      this.rights,
+      folder && `Works in “${folder}”. The agent runs with your rights, and can reach all that you can.`,
+    );
+    this.rights.title = body.works_in || "";
     const had = this.rows;
     const newest = body.turns[body.turns.length - 1];
     if (!had.has(newest)) this.fromEnd = had.size ? 0 : body.scroll;
@@ -91,7 +102,12 @@ export class ConversationCard extends Card {
       if (above.nextElementSibling !== element) above.after(element);
       above = element;
     }
+    this.showPermission();
     if (this.fromEnd === 0) this.keepPlace();
+  }
+
+  showPermission() {
+    this.permission.show([...this.rows.values()].map((row) => row.asking).find(Boolean));
   }
 
   /** @param {string[]} ids */
@@ -111,6 +127,7 @@ export class ConversationCard extends Card {
     const row = this.rows.get(turn.id);
     if (!row) return;
     row.show(turn);
+    this.showPermission();
     const rows = [...this.rows.values()];
     this.stop.hidden = !rows.some(({ unfinished }) => unfinished);
     write(

@@ -1,7 +1,8 @@
 import { button, icon, make, write } from "../dom.js";
 import { copyButton, showProse } from "./prose.js";
+import { Steps } from "./steps.js";
 
-/** @import {TurnView} from "../messages.js" */
+/** @import {Step, TurnView} from "../messages.js" */
 /** @import {Means} from "./card.js" */
 
 /** One thought and its reply, on a conversation's card. */
@@ -14,7 +15,19 @@ export class TurnRow {
     this.outcome = make("div", "");
     this.offers = make("div", "offers");
     this.doings = make("p", "doings");
-    this.element = make("section", "turn", this.thought, this.offers, this.reply, this.doings, this.outcome);
+    this.steps = new Steps();
+    /** @type {Step | undefined} */
+    this.asking = undefined;
+    this.element = make(
+      "section",
+      "turn",
+      this.thought,
+      this.offers,
+      this.steps.element,
+      this.reply,
+      this.doings,
+      this.outcome,
+    );
     this.html = this.model = this.shown = "";
     this.unfinished = false;
   }
@@ -27,8 +40,10 @@ export class TurnRow {
     this.element.classList.toggle("spoken", turn.kind === "spoken");
     this.thought.title = turn.kind === "spoken" ? "Said on a call" : "";
     write(this.doings, doings(turn));
+    this.steps.show(turn.steps);
+    this.asking = turn.steps.find((step) => this.unfinished && step.permission);
     if (turn.html !== this.html) showProse(this.reply, (this.html = turn.html));
-    const shown = turn.state === "working" && turn.html ? "writing" : turn.state;
+    const shown = turn.state === "working" && (turn.html || turn.steps.length) ? "writing" : turn.state;
     if (shown === this.shown) return;
     this.shown = shown;
     const { board, run, shell } = this.means;

@@ -33,6 +33,8 @@ class Request(msgspec.Struct, frozen=True):
     """The whole prompt, which ends with the message to answer."""
     schema: Schema | None = None
     tools: Sequence[Tool] = ()
+    standing: str = ""
+    """The agent's task in whole, for a backend that has to replace its session."""
 
     @property
     def instructions(self) -> str:
@@ -57,6 +59,7 @@ class Request(msgspec.Struct, frozen=True):
             [replace(message, pictures=()) for message in messages] if "pictures" in features else messages,
             None if "schema" in features else self.schema,
             () if "tools" in features else self.tools,
+            self.standing,
         )
 
 

@@ -146,7 +146,8 @@ class CopilotBackend(Backend):
         unheard = without_tools(request.turns[-1:] if resumed else request.turns)
         stop_listening = opened.session.on(turn.hear)
         try:
-            await opened.session.send(_text(unheard), attachments=_pictures(unheard), response_schema=request.schema)
+            text = _text(unheard, request.standing if earlier and not resumed else "")
+            await opened.session.send(text, attachments=_pictures(unheard), response_schema=request.schema)
             while not turn.over.is_set():
                 try:
                     await asyncio.wait_for(turn.over.wait(), _CHECK_EVERY)
@@ -229,10 +230,11 @@ def _digest(messages: Sequence[Message]) -> str:
     )
 
 
-def _text(messages: Sequence[Message]) -> str:
+def _text(messages: Sequence[Message], standing: str) -> str:
     """The SDK cannot be given a history, so a session that is made again is told it with the next message."""
     lines = [json.dumps({message.role: message.content}, ensure_ascii=False) for message in messages[:-1]]
-    return (_RETOLD.format("\n".join(lines)) if lines else "") + messages[-1].content
+    retold = _RETOLD.format("\n".join(lines)) if lines else ""
+    return retold + (f"{standing}\n\n" if standing not in messages[-1].content else "") + messages[-1].content
 
 
 def _pictures(messages: Sequence[Message]) -> list[Attachment]:

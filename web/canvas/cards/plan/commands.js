@@ -1,4 +1,4 @@
-// The plan's commands that begin in the page: going to the card, and asking for its folder and its file.
+// The plan's commands that begin in the page: going to the card, and asking for its folder, file and coding agent.
 
 /** @import {Desk} from "../../desk.js" */
 /** @import {Choice} from "../../chrome/picker.js" */
@@ -35,6 +35,26 @@ export function addPlanCommands({ board, layer, own, picker, shell }) {
       return { choices, note: "The agent can list, read and search this folder, and nothing outside it." };
     };
     picker.open("The folder to attach", offer, folder);
+  });
+
+  own.set("plan.picking", async (id = "") => {
+    /** @type {{name: string, command: string, installed: boolean}[]} */
+    const known = (await shell.run("plan.coders")).value || [];
+    const pick = (/** @type {string} */ command) => () => shell.send({ type: "picked", id, command });
+    picker.open("A coding agent, or any command that speaks ACP", (typed) => {
+      const named = known
+        .filter(({ name, command }) => `${name} ${command}`.toLowerCase().includes(typed.trim().toLowerCase()))
+        .sort((a, b) => Number(b.installed) - Number(a.installed))
+        .map(({ name, command, installed }) => {
+          const aside = installed ? "" : "Not installed";
+          return { title: name, detail: command, aside, icon: "bot", act: pick(command) };
+        });
+      const other = typed.trim() ? [{ title: `Run ${typed}`, icon: "terminal", act: pick(typed) }] : [];
+      return {
+        choices: [...named, ...other],
+        note: "It runs with your rights, and sends what it reads to its own model.",
+      };
+    });
   });
 
   own.set("plan.binding", (id) => {

@@ -31,8 +31,13 @@ export class PlanCard extends Card {
     this.file = new Chip("file-symlink", "Bind to a file", () => run("plan.binding", id));
     this.folder.onDrop("Detach the folder", () => shell.run("plan.attach", { id, folder: null }));
     this.file.onDrop("Unbind the file, and leave it as it is", () => shell.run("plan.bind", { id, path: null }));
-    /** The end of the footer, for controls that hand the plan on. */
-    this.handOver = make("div", "hand-over");
+    this.coder = new Chip("bot", "Coding agent", () => run("plan.picking", id));
+    this.coder.onDrop("Use no coding agent", () => shell.send({ type: "picked", id, command: "" }));
+    this.build = button("Hand the plan to the coding agent", () => shell.run("plan.build", { id }), "Build");
+    this.build.className = "build";
+    this.handOver = make("div", "hand-over", this.coder.element, this.build);
+    this.toolless = make("p", "rights", "This model cannot call tools, so it can talk about the plan but not edit it.");
+    this.toolless.hidden = true;
     this.element.append(
       make(
         "header",
@@ -46,6 +51,7 @@ export class PlanCard extends Card {
       this.progress,
       this.list,
       this.history.element,
+      this.toolless,
       this.trouble,
       make("footer", "", this.folder.element, this.file.element, this.handOver),
     );
@@ -81,6 +87,9 @@ export class PlanCard extends Card {
     this.history.show(plan.revision);
     this.folder.show(plan.folder, "The agent can read");
     this.file.show(plan.file, "Kept in step with");
+    this.coder.show(plan.coder, "Tasks go to");
+    this.handOver.hidden = !plan.folder;
+    this.build.hidden = !plan.coder;
     write(this.trouble, plan.trouble);
   }
 
@@ -118,6 +127,7 @@ export class PlanCard extends Card {
 
   /** @param {Live} live */
   showLive(live) {
+    this.toolless.hidden = live.calls_tools;
     for (const row of this.rows) if (row.editor) row.editor.showPartial(live.partial);
   }
 
@@ -154,7 +164,7 @@ export class PlanCard extends Card {
   }
 }
 
-/** A path that the plan has, or the offer to give it one. */
+/** A path or an agent that the plan has, or the offer to give it one. */
 class Chip {
   /**
    * @param {string} face
