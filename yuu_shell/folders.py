@@ -35,6 +35,8 @@ class Home:
         self.log = state / f"{own}yuu.log"
         self.renderer = state / f"{own}gl-renderer.txt"
         self.sessions = state / f"{own}sessions"
+        self.browser_profile = state / f"{own}browser-profile"
+        self.page_pictures = state / f"{own}page-pictures"
         self.servers = state / f"{own}servers.json"
         self.keys = state / f"{own}keys.json"
         self.sign_in = state / "copilot-sign-in.json"  # The one that dev mode shares.

@@ -23,7 +23,7 @@ os._exit(0)"""
 
 class BareServer:
     def __init__(self, http):
-        self._http = http
+        self._http, self.url = http, str(http.base_url).rstrip("/")
 
     def count(self, text):
         return len(self._http.post("/tokenize", json={"content": text}).json()["tokens"])

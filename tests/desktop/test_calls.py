@@ -28,9 +28,9 @@ def test_a_call_on_open_speakers_is_answered_outlasts_a_cough_is_cut_and_ends_af
     with desk.microphone.open_speakers():
         start_call(desk)
         desk.speak("Tell me a story about the sea.")
-        desk.reads(".call .caption", "Every night")
+        desk.reads(".call .words", "Every night")
         desk.microphone.play(cough())
-        desk.reads(".call .caption", "Ships from")
+        desk.reads(".call .words", "Ships from")
         assert len(lines(desk, "user")) == 1
         with desk.microphone.speaker() as speaker:
             desk.speak("Please stop there, that is enough for today.")
@@ -66,7 +66,7 @@ def test_a_call_suspends_dictation_mutes_asks_its_questions_and_leaves_work_runn
     desk.press("ctrl+shift+d")
     desk.reads(".call .phase", "Listening")
     desk.speak("Help me to plan the journey.")
-    desk.reads(".call .caption", "I suggest so")
+    desk.reads(".call .words", "I suggest so")
     desk.reads(".call .phase", "Listening")
     desk.speak("Yes, please.")
     desk.reads(".call .phase", "Thinking")

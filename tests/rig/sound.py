@@ -104,10 +104,10 @@ class Microphone:
     def run(self, program, *arguments, **options):
         return subprocess.run([program, f"--server={self.server}", *arguments], check=True, **options)
 
-    def play(self, samples, rate=VOICE_RATE):
+    def play(self, samples, rate=VOICE_RATE, sink="mouth"):
         """Returns as the last sample is heard."""
         shape = ["--raw", "--format=float32le", "--channels=1", f"--rate={rate}"]
-        self.run("paplay", "--device=mouth", "--latency-msec=60", *shape, input=samples.tobytes())
+        self.run("paplay", f"--device={sink}", "--latency-msec=60", *shape, input=samples.tobytes())
 
     @contextmanager
     def playing(self, samples, rate=VOICE_RATE, until=0):
@@ -162,6 +162,10 @@ class Microphone:
         finally:
             self.plug_in()
             self.run("pactl", "set-default-source", "microphone")
+
+    def reset(self):
+        with self.unplugged():
+            pass
 
     def listeners(self):
         """For each program that holds a microphone, that microphone's name."""

@@ -48,6 +48,7 @@ shareWithOtherTabs(desk);
 // A browser has input methods, which a box that stops taking input would interrupt.
 if (IN_HOST) restWhenIdle();
 desk.own.set("memory.open", () => layer.edit("brain"));
+desk.own.set("web.enter", (id) => (id ? layer.whenFilled(id, (card) => card.edit()) : shell.run("web.enter")));
 desk.own.set("page.reload", () => location.reload());
 shell.beforeRun = () => camera.report();
 

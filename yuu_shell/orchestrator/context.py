@@ -142,7 +142,9 @@ def _content(scene: Scene, entity: Entity) -> str:
         recent = list(islice(reversed(scene.turns_of(entity.id).values()), _RECENT_TURNS))
         said = [f"User: {turn.thought}\nAgent: {turn.reply}" for turn in recent if not turn.unfinished]
         return "\n".join([entity.title + " (latest turn first)" * (len(said) > 1), *said])
-    name = label(entity) if entity.kind in ("file", "image", "browser") else entity.title
+    if entity.kind == "browser":
+        return "\n".join(filter(None, [entity.title, shorten(entity.address, 300), entity.text]))
+    name = label(entity) if entity.kind in ("file", "image") else entity.title
     return "\n".join(filter(None, [name, without_front_matter(entity.text).strip()]))
 
 

@@ -13,7 +13,7 @@ SIZES: dict[Kind, tuple[int, int]] = {
     "conversation": (480, 440),
     "image": (400, 300),
     "file": (360, 400),
-    "browser": (360, 112),
+    "browser": (720, 520),
     "group": (640, 400),
     "plan": (560, 640),
     "code": (440, 240),

@@ -69,6 +69,8 @@ def transcript(title: str, turns: Iterable[Turn]) -> str:
 def plain_text(entity: Entity, turns: Iterable[Turn]) -> str:
     if entity.kind == "plan":
         return document.to_markdown(entity.title, document.sections(entity.text))
+    if entity.kind == "browser":
+        return entity.address
     return (
         transcript(entity.title, turns)
         if entity.kind == "conversation"

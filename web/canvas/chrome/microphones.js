@@ -23,7 +23,8 @@ export function addMicrophones({ own, picker, shell }) {
   own.set("clipboard.write", (text) => shell.run("clipboard.written", { ok: writeClipboard(text) }));
 
   // The device is held ready only while Yuu is in use.
-  let inUse = true;
+  /** @type {boolean | null} Another tab may have said either. */
+  let inUse = null;
   const tell = (/** @type {boolean} */ on) => () => {
     if (on !== inUse) shell.attempt("dictation.focus", { on: (inUse = on) });
   };
