@@ -152,3 +152,12 @@ async def test_a_spoken_ask_runs_after_the_typed_turn_in_the_same_session_and_ma
     first, second = contents(model.next_request()), contents(model.next_request())
     assert ["voice call" in sent[0] for sent in (first, second)] == [False, True]
     assert second[1:] == [first[1], "Typed reply", "That is all"]
+
+
+@enclosed
+async def test_a_session_that_is_replaced_is_handed_the_task_whole_and_one_that_is_kept_is_not(copilot, model):
+    reply = (await copilot.ask(*LOG, "And now?", standing="The whole task")).text
+    assert "The whole task" in contents(model.next_request())[-1]
+
+    await copilot.ask(*LOG, Exchange("And now?", reply=reply), "And then?", standing="The whole task")
+    assert contents(model.next_request())[-1] == "And then?"

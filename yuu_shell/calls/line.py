@@ -14,6 +14,7 @@ from yuu_shell.orchestrator.composing import compose, compose_spoken
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.thoughts import Thoughts
+from yuu_shell.plans.writing import plan_title
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import DropTurn, Edit, Operation, PutTurn
 from yuu_shell.scene.entities import Turn, TurnState
@@ -195,11 +196,13 @@ class Line:
         self._turns.start(request, [*self._titled(turn.thought, turn.id), *operations])
 
     def _titled(self, text: str, id: str) -> list[Operation]:
-        """A new conversation is named for the first thing said in it, unless the user has named it."""
+        """A new conversation is named for the first thing said in it, with its plan, unless the user has named it."""
         first = next(iter(self._scene.turns_of(self.conversation).values()), None)
         given = headline(first.thought) if first else UNTITLED
         unnamed = (not first or first.id == id) and self._scene.entities[self.conversation].title == given
-        return [Edit(self.conversation, title=headline(text))] if unnamed else []
+        plans = [plan for plan in self._scene.owned_by(self.conversation) if plan.title == plan_title(given)]
+        named = [Edit(plan.id, title=plan_title(headline(text))) for plan in plans]
+        return [Edit(self.conversation, title=headline(text)), *named] if unnamed else []
 
     def _note(self, *_: object) -> None:
         self._soon = self._soon or self._loop.call_soon(self._catch_up)

@@ -7,13 +7,13 @@ from itertools import takewhile
 from typing import IO
 
 import msgspec
-from msgspec.structs import replace
 
 from yuu_shell.children import Child, python_module
 from yuu_shell.coding import known
 from yuu_shell.coding.messages import Cancel, Opened, Prompt, Said, Stepped, Told, Verdict
 from yuu_shell.orchestrator import history
 from yuu_shell.orchestrator.requests import Request
+from yuu_shell.orchestrator.results import withdrawn
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Change, Edit, Operation, Remove
@@ -158,10 +158,8 @@ class Coders:
         self._thoughts.turns.stepped(request)
 
     def _settle(self, asked: str) -> None:
-        """A request for permission never outlives its prompt."""
         request, _ = self._requests.pop(asked)
-        steps = (replace(s, state="begun", permission="") if s.permission else s for s in request.turn.steps)
-        request.turn, request.delay = replace(request.turn, steps=tuple(steps)), ""
+        request.turn, request.delay = withdrawn(request.turn), ""
         if (bridge := self._bridges.get(request.card)) and bridge.resumable:
             bridge.idle = asyncio.get_running_loop().call_later(_IDLE, self._close, request.card)
 

@@ -18,6 +18,8 @@ from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import MAX_TEXT, headline, merge, rewrite
 from yuu_shell.scene.view import View
 
+_LEGIBLE = 0.5
+
 
 class Results:
     def __init__(self, scene: Scene, view: View, notices: Notices) -> None:
@@ -58,8 +60,8 @@ class Results:
             self._notices.flash(f"“{card.title}” has its answer, in the parking lot.", "Show it", "parking.show")
 
     def tell_if_unseen(self, request: Request, what: str) -> None:
-        card = self._scene.entities[request.card]
-        if not card.pinned and not self._scene.camera.box.holds(card):
+        card, camera = self._scene.entities[request.card], self._scene.camera
+        if not card.pinned and not (camera.box.holds(card) and camera.zoom >= _LEGIBLE):
             self._notices.flash(f"“{card.title}” {what}.", "Show it", "task.show")
 
     def landing(self, request: Request, width: float, height: float) -> Box:
@@ -123,7 +125,13 @@ class Results:
 
 
 def unanswered(turn: Turn) -> Turn:
-    return replace(turn, state="failed", reply="", raw="", error="Yuu closed before this was answered.")
+    return replace(withdrawn(turn), state="failed", reply="", raw="", error="Yuu closed before this was answered.")
+
+
+def withdrawn(turn: Turn) -> Turn:
+    """A request for permission never outlives its prompt."""
+    steps = (replace(step, state="begun", permission="") if step.permission else step for step in turn.steps)
+    return replace(turn, steps=tuple(steps))
 
 
 def mark_of(entity: Entity) -> tuple[str, int]:

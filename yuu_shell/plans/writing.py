@@ -42,8 +42,7 @@ class Plans:
             return plan
         beside = scene.camera.to_world(card.box) if card.pinned else card.box
         box = clear_to_the_right(scene, Box(round(beside.x + beside.width + 2 * GAP), round(beside.y), *SIZES["plan"]))
-        title = f"Plan: {card.title}" if card.title else "Plan"
-        plan = Entity(new_id(), "plan", *box, scene.top + 1, title, document.joined({}), owner=card.id)
+        plan = Entity(new_id(), "plan", *box, scene.top + 1, plan_title(card.title), document.joined({}), owner=card.id)
         scene.edit([Put(plan), PutLink(Link(new_id(), card.id, plan.id, target_end="none"))])
         self._view.make_room(bounds([beside, box]) if box.x - beside.x < scene.camera.width else box)
         return plan
@@ -147,6 +146,10 @@ class Plans:
                     self.save(id, "other")
                 elif self._view.caret.id != id:
                     self.save(id)
+
+
+def plan_title(conversation: str) -> str:
+    return f"Plan: {conversation}" if conversation else "Plan"
 
 
 def marked(met: tuple[str, ...], key: Key, is_met: bool, text: str) -> tuple[str, ...]:

@@ -86,10 +86,7 @@ export class ConversationCard extends Card {
     this.showResources(body.resources || []);
     this.questions.show(body.questions || []);
     const folder = (body.works_in || "").replace(/.*\/(?=.)/, "");
-    write(
-      this.rights,
-      folder && `Works in “${folder}”. The agent runs with your rights, and can reach all that you can.`,
-    );
+    write(this.rights, folder && `Works in “${folder}”, with your rights: it can reach all that you can.`);
     this.rights.title = body.works_in || "";
     const had = this.rows;
     const newest = body.turns[body.turns.length - 1];
