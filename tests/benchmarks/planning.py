@@ -6,6 +6,7 @@ import statistics
 import tempfile
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
+from unittest.mock import patch
 
 from msgspec.structs import replace
 
@@ -21,12 +22,13 @@ from yuu_shell.scene.changes import Edit
 from yuu_shell.scene.entities import Entity, Turn
 from yuu_shell.scene.scene import Contents, Scene
 from yuu_shell.sidecar.abilities import LOCAL_WINDOW
+from yuu_shell.sidecar.backends.local import SAMPLING
 from yuu_shell.sidecar.profiles import Message, Section
 
 HISTORY, TURNS, MOST_FIXED, MOST_OVERHEAD = 50_000, 30, 3000, 100
 KEYS = list(HEADINGS)
 # The instructions, the plan and the turns that are timed.
-_BESIDE_THE_HISTORY = 900
+_BESIDE_THE_HISTORY, _LONGEST_REPLY = 900, 8
 
 
 def add_arguments(parser):
@@ -41,7 +43,8 @@ def run(options):
             asyncio.run(_tokens(server))
         turns = _history(server, options.window * 3 // 4 - _BESIDE_THE_HISTORY)
     if options.only != "tokens":
-        asyncio.run(_time(turns, options))
+        with patch.dict(SAMPLING, n_predict=_LONGEST_REPLY):
+            asyncio.run(_time(turns, options))
 
 
 def _history(server, tokens):
@@ -126,7 +129,7 @@ async def _time(turns, options):
         async def ask(number):
             phone.plans.replace(phone.plan, {"testing": _sentence(number)})
             await phone.answer(line.ask(f"In three words, name {TOPICS[number % 5]} in {PLACES[number % 10]}."))
-            assert not phone.events("sidecar.failed") + phone.events("sidecar.compacted")
+            assert not phone.events("sidecar.failed") + phone.events("sidecar.compacted"), "The history is too long"
             return phone.events("sidecar.done")[-1]
 
         await ask(0)
