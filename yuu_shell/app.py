@@ -31,6 +31,7 @@ from yuu_shell.commands.questions import add_question_commands
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
 from yuu_shell.commands.talk import add_talk_commands, add_turn_commands
+from yuu_shell.commands.tasks import add_task_commands
 from yuu_shell.commands.undoing import add_undo_commands
 from yuu_shell.commands.upkeep import add_upkeep_commands
 from yuu_shell.dictation.messages import Status
@@ -56,6 +57,7 @@ from yuu_shell.settings import read_settings
 from yuu_shell.store.catalog import Catalog
 from yuu_shell.store.memory import Memory
 from yuu_shell.store.workspace import Workspace
+from yuu_shell.tasks.assembly import put_on_tasks
 from yuu_shell.user_files import saves
 from yuu_shell.window import views
 from yuu_shell.window.desktop import Desktop
@@ -106,6 +108,7 @@ class App:
             scene, view, microphone, self._agents, self._relevance, catalog, notices, events, self._changed
         )
         self._switchboard = Switchboard(thoughts)
+        delegating, self._coders = put_on_tasks(thoughts, self._switchboard, self._plans, log)
         self._phone = Phone(thoughts, self._switchboard, microphone, self._hearing.child.send)
 
         self._web = WebCards(scene, view, home.browser_profile, home.page_pictures, self._own_ports, log)
@@ -114,7 +117,7 @@ class App:
         self.commands = commands = Commands()
         self._shortcuts = Shortcuts(commands, home.shortcuts, notices)
         self.api = Api(scene, commands, self._thoughts, events, notices, self.status, self._raise, self._signal, stays)
-        self._canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew, tabs)
+        self._canvas = Canvas(scene, view, commands, self._shortcuts, self._live, self._drew, tabs, self._coders)
 
         add_dictation_commands(commands, scene, microphone, thoughts.speech, home, notices, self.pages.cue)
         add_talk_commands(commands, thoughts, self._memory)
@@ -127,6 +130,7 @@ class App:
         add_undo_commands(commands, scene, view, undo, notices)
         add_link_commands(commands, scene)
         add_plan_commands(commands, self._plans, self._bindings, view)
+        add_task_commands(commands, scene, view, delegating)
         add_camera_commands(commands, scene, view)
         add_file_commands(commands, scene, view, catalog, home.replaced, notices)
         add_browsing_commands(commands, scene, view, self._web, self.pages.cue)
@@ -169,6 +173,7 @@ class App:
             for task in tasks:
                 task.cancel()
             outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+            await self._coders.close()
             if runner:
                 await runner.cleanup()
             self.pages.listener.close()
@@ -303,6 +308,7 @@ class App:
             self._home.dev,
             leaves_to=self._agents.settings.leaves_to,
             call=views.call_view(self._phone.call, microphone),
+            calls_tools=self._agents.abilities.calls_tools or self._agents.loading,
         )
 
     def _own_ports(self) -> set[int]:

@@ -45,7 +45,11 @@ class Parent(Generic[Told]):
     async def next(self) -> Told:
         return self._decoder.decode(await asyncio.to_thread(self._told.get))
 
+    def deserted(self) -> None:
+        """The last thing that the process does when its parent is gone, on a thread of its own."""
+
     def _read(self) -> None:
         for line in self._in:
             self._told.put(line)
+        self.deserted()
         os._exit(0)

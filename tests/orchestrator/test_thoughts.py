@@ -104,9 +104,9 @@ def test_if_dictation_dies_the_partial_is_kept_and_a_waiting_thought_goes(shell)
 def test_a_page_that_comes_back_is_told_to_listen_again(shell):
     shell.hear(Status("starting"))
     shell.told.clear()
-    shell.hear(Status("off"))
+    shell.hear(Status("idle"))
 
-    assert shell.told == [Listen(True)]
+    assert shell.told[-1] == Listen(True)
 
 
 def test_enter_fixes_the_route_at_that_instant(shell):

@@ -10,7 +10,7 @@ from yuu_shell.notices import Notice
 from yuu_shell.orchestrator.microphone import State
 from yuu_shell.plans.showing import PlanView
 from yuu_shell.scene.entities import Camera, End, Kind, Side, Theme, TurnKind, TurnState
-from yuu_shell.scene.records import Question
+from yuu_shell.scene.records import Question, Step
 from yuu_shell.scene.view import Caret
 
 
@@ -68,6 +68,8 @@ class Body(msgspec.Struct):
     unsaved: bool = False
     questions: list[Question] = []
     plan: PlanView | None = None
+    works_in: str = ""
+    """The folder of the coding agent that runs this conversation."""
 
 
 class TurnView(msgspec.Struct):
@@ -82,6 +84,7 @@ class TurnView(msgspec.Struct):
     kind: TurnKind
     cut: bool
     tools: list[str]
+    steps: list[Step]
 
 
 class Destination(msgspec.Struct):
@@ -129,6 +132,7 @@ class Live(msgspec.Struct):
     leaves_to: str
     """Where Enter sends a thought, if that is off this machine."""
     call: CallView | None
+    calls_tools: bool
 
 
 class Result(msgspec.Struct):
@@ -237,4 +241,31 @@ class Unreachable(_FromPage):
     """That frame did not load."""
 
 
-FromPage = Run | Drawn | Watch | Earlier | Scrolled | Grown | Typed | Looked | Pointed | Used | Relayed | Unreachable
+class Picked(_FromPage):
+    """A plan's coding agent. This and `Decided` are not commands, so that only the user's hand can do them."""
+
+    id: str
+    command: str
+
+
+class Decided(_FromPage):
+    permission: str
+    allow: bool
+
+
+FromPage = (
+    Picked
+    | Decided
+    | Run
+    | Drawn
+    | Watch
+    | Earlier
+    | Scrolled
+    | Grown
+    | Typed
+    | Looked
+    | Pointed
+    | Used
+    | Relayed
+    | Unreachable
+)

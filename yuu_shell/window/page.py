@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
+from yuu_shell.coding.coders import Coders
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands
 from yuu_shell.dictation.messages import Control
@@ -36,6 +37,7 @@ class Canvas:
     live: Callable[[], Live]
     drew: Callable[[], None]
     tabs: Tabs
+    coders: Coders
 
 
 class Page:
@@ -162,6 +164,10 @@ class Page:
                 if selection is not None:
                     self._view.select(selection, link)
                     self._reselected = False
+            case messages.Picked(id, command):
+                self._canvas.coders.pick(id, command)
+            case messages.Decided(permission, allow):
+                self._canvas.coders.decide(permission, allow)
             case messages.Used():
                 if self._canvas.tabs.use(self):
                     self._view.caret = self._caret

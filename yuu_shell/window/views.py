@@ -44,6 +44,7 @@ def turn_view(t: Turn) -> TurnView:
         t.kind,
         t.cut,
         [use.name for use in t.uses],
+        list(t.steps),
     )
 
 
@@ -109,6 +110,7 @@ def body(scene: Scene, entity: Entity, turns: list[str], earlier: int) -> Body:
         entity.title,
         resources,
         questions=list(entity.questions),
+        works_in=entity.folder,
     )
 
 
