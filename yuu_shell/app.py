@@ -154,7 +154,7 @@ class App:
         if mode != "window":
             self._hearing.on_serving = lambda url: tabs.load(f"{url}?canvas=1")
             tabs.on_heard, tabs.on_deserted = microphone.hear, self._stop_listening
-            tabs.busy, tabs.settle = lambda: bool(microphone.partial) or microphone.on_a_call, microphone.settle
+            tabs.busy, tabs.settle = lambda: thoughts.speech.owed or microphone.on_a_call, microphone.settle
             microphone.page = Status("failed", "Yuu has no window, and so no microphone. Try `yuu ask --audio`.")
 
     @asynccontextmanager

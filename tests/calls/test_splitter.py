@@ -24,6 +24,7 @@ def split(*deltas):
         ("See [the docs. All](https://a.b/c_(d)) or https://www.x.org/y?z.", ["See the docs. All or x.org."]),
         ("Run\n````md\n```\nx. y\n```\n````\nDone.\n\n    code. too\n\nEnd", ["Run", "Done.", "End"]),
         ("- One\n\n    more\n  ```\n  x\n  ```\n~~~\nnever closed", ["One", "more"]),
+        ("Use a | b here.\n\na|b\n-|-\n1|2", ["Use a b here."]),
         ("So\n| a | b |\n|---|---|\n| 1. | 2 |\n\na | b\n--|--\nc | d\n\nUse `x | y`.", ["So", "Use x y."]),
         ("好的，我们走。「可以吗？」对，是的！", ["好的，", "我们走。", "「可以吗？」", "对，是的！"]),
         ('He said "no." 2 * 3 &amp; so.\r\nNext', ['He said "no."', "2 × 3 & so.", "Next"]),

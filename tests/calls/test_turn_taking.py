@@ -35,7 +35,7 @@ def call(*script, answer=5.0, question=False):
         text = " ".join(words for _, end, words in heard if words and now >= end + DECODING)
         busy = left > 0 and now >= begins
         mouth = Mouth(busy, busy and question, len(outcome.sounding) * TICK, ANSWER * busy)
-        step = turns.step(Ear(text, quiet < DECODING, quiet), mouth)
+        step = turns.step(Ear(text, quiet < DECODING, quiet, heard[-1][1] - heard[-1][0] if heard else 0), mouth)
         outcome.echoes += step.echo
         cleared = now if step.clear else cleared
         if step.ask:
@@ -90,12 +90,17 @@ def test_an_answer_given_over_the_voice_is_not_lost(words, question):
     assert call((1, 2, "Tell me."), (4, 4.3, words), question=question).texts[1] == (words, False)
 
 
+@pytest.mark.parametrize("words", ["The train.", "Not at noon.", "Mum."])
+def test_the_users_own_words_are_asked_even_if_the_agent_has_just_said_them(words):
+    assert call((1, 2, "Tell me."), (4, 4.6, words)).texts[1] == (words, False)
+
+
 def test_um_alone_is_no_ask():
     assert call((1, 1.4, "Um."), (5, 5.4, "Hmm.")).asks == []
 
 
 def test_the_agent_never_answers_its_own_words():
-    outcome = call((1, 2, "Tell me."), (4, 5, "train leaves the station"))
+    outcome = call((1, 2, "Tell me."), (4, 4.3, "train leaves"))
 
     assert (outcome.texts, outcome.echoes) == ([("Tell me.", False)], 1)
     assert outcome.spoke_between(0, 20) == pytest.approx(5, abs=2 * TICK)
@@ -106,5 +111,5 @@ def test_echo_is_allowed_for_most_in_the_first_seconds_and_not_at_all_once_it_ha
     gate.played(0.1, 0.02, now=0)
     assert [gate.explains(level, now=0.2) for level in (0.02, 0.08)] == [True, False]
     gate.played(0.1, 10, now=10)
-    assert [gate.explains(level, now=10.2) for level in (0.001, 0.02)] == [True, False]
+    assert [gate.explains(level, now=10.2) for level in (0.0005, 0.02)] == [True, False]
     assert not gate.explains(0.001, now=11)

@@ -70,7 +70,10 @@ def test_a_call_suspends_dictation_mutes_asks_its_questions_and_leaves_work_runn
     desk.reads(".call .phase", "Listening")
     desk.speak("Yes, please.")
     desk.reads(".call .phase", "Thinking")
-    desk.click(*desk.where(".call .hang-up"))
+    hang_up = desk.where(".call .hang-up")
+    desk.speak("Remember to tell my sister about the")
+    desk.click(*hang_up)
+    desk.until(lambda: "sister about" in desk.entities("conversation")[0]["text"])
     desk.until(lambda: desk.status()["dictation"] == "listening")
     gate.set()
 

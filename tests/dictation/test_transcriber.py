@@ -24,7 +24,10 @@ async def transcribe(speech, lateness, seed=0):
         return Words(" ".join(str(int(n)) for n in job.samples[::FRAME] if speech[int(n)]), "en")
 
     def say(heard):
-        done.set() if isinstance(heard, Committed) else said.append(heard)
+        if isinstance(heard, Committed):
+            done.set()
+        elif isinstance(heard, Partial | Final):
+            said.append(heard)
 
     transcriber = Transcriber(decode, Speaker(SpeechSettings()), say, lambda: 0.35)
     reporting = asyncio.create_task(transcriber.report())

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rig.orchestra import thoughts_on
-from yuu_shell.dictation.messages import Commit, Committed, Final, Listen, Partial, Status
+from yuu_shell.dictation.messages import Began, Commit, Committed, Final, Listen, Partial, Paused, Status
 from yuu_shell.scene.changes import Put
 from yuu_shell.scene.entities import SCRATCHPAD, Camera, Entity
 from yuu_shell.scene.scene import Scene
@@ -148,3 +148,41 @@ def test_speech_replaces_selected_text_once(shell):
     shell.hear(Final("Lisbon"), Final("right"))
 
     assert shell.pad == "Go to Lisbon right now"
+
+
+def test_words_land_where_they_were_begun_and_never_replace_what_was_selected_since(shell):
+    shell.hear(Began(), Final("Remember the milk."), Began(), Paused(True))
+    shell.view.caret = Caret(selected=len(shell.pad))
+    shell.hear(Final("And the bread."))
+
+    assert shell.pad == "Remember the milk. And the bread."
+
+
+@pytest.mark.parametrize(("paused", "expected"), [(True, "My number is 555"), (False, "555 My number is")])
+def test_typing_follows_speech_that_has_ended_and_goes_before_speech_that_has_not(shell, paused, expected):
+    shell.hear(Began(), Paused(paused))
+    shell.type("555")
+    shell.hear(Final("My number is"))
+
+    assert shell.pad == expected
+
+
+def test_what_is_scratched_just_before_enter_is_not_sent(shell):
+    shell.thoughts.speech.hands_free = True
+    shell.hear(Final("Call the bank."), Final("Fire the manager."))
+    shell.enter()
+    shell.hear(Final("Scratch that.", alone=True), Committed(1))
+
+    assert (shell.sent, shell.pad) == ([["Call the bank."]], "")
+
+
+def test_while_the_recogniser_fails_enter_waits_for_the_words_and_a_second_does_not(shell):
+    shell.type("Please do this:")
+    shell.microphone.recogniser_says("The server is down.")
+    shell.enter()
+    assert shell.sent == []
+    assert "twice" in shell.microphone.remark
+
+    shell.enter()
+    shell.hear(Final("Water the plants."))
+    assert (shell.sent, shell.pad) == ([["Please do this:"]], "Water the plants.")

@@ -18,6 +18,7 @@ export function showPad() {
   function hear(heard) {
     if (heard.type === "level") return meter(line.on ? heard.level : 0);
     if (heard.type === "partial") now.partial = heard.text;
+    if (heard.type === "committed" && writeClipboard(text.value)) now.copied = text.value;
     if (heard.type === "remark") now.remark = heard.text;
     if (heard.type === "final") {
       insert(heard.text);
@@ -45,6 +46,10 @@ export function showPad() {
     write(byId("problem"), line.on || now.partial ? problem || now.remark : "");
     write(byId("partial"), now.partial);
     write(byId("copy"), text.value && now.copied === text.value ? "Copied" : "Copy");
+    // The box is as tall as its text, so that the partial comes straight after it.
+    text.style.height = "0";
+    text.style.height = `${text.scrollHeight}px`;
+    if (text.selectionEnd === text.value.length) byId("sheet").scrollTop = byId("sheet").scrollHeight;
     sessionStorage.setItem("text", text.value);
   }
 
@@ -63,8 +68,9 @@ export function showPad() {
 
   byId("toggle").onclick = toggle;
   byId("copy").onclick = () => {
-    writeClipboard((now.copied = text.value));
-    show();
+    const settling = line.parts && (line.on || now.partial);
+    if (settling) line.obey({ type: "commit", number: 1 });
+    else hear({ type: "committed", number: 1 });
   };
   byId("clear").onclick = () => {
     // In this way Ctrl+Z brings it back.
@@ -72,7 +78,8 @@ export function showPad() {
     text.select();
     document.execCommand("delete");
   };
-  text.oninput = show;
+  text.oninput = onresize = show;
+  byId("sheet").onclick = () => text.focus();
   addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -92,6 +99,7 @@ export function showPad() {
   /** @type {HTMLElement} */ (document.querySelector("main")).hidden = false;
   line.obey({ type: "focus", on: true });
   text.focus();
+  show();
 }
 
 /** @param {number} level */
@@ -104,10 +112,8 @@ function meter(level) {
 function insert(words) {
   if (!words) return;
   const at = text.selectionEnd;
-  const last = at === text.value.length;
   const spaced = space(text.value.slice(0, at), words) + words + space(words, text.value.slice(at));
   text.setRangeText(spaced, at, at, "end");
-  if (last) text.scrollTop = text.scrollHeight;
 }
 
 /**

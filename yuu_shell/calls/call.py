@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from yuu_shell.calls.splitter import Piece
 from yuu_shell.calls.switchboard import Switchboard
-from yuu_shell.dictation.messages import Asked, Connected, Cut, Floor, Hush, OnCall, Speak
+from yuu_shell.dictation.messages import Asked, Connected, Cut, Floor, Hush, OnCall, Owing, Speak, ToCall
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.scene.entities import TurnState
 
@@ -32,21 +32,22 @@ class Call:
         conversation: str | None,
         switchboard: Switchboard,
         microphone: Microphone,
-        send: Callable[[Speak | Hush], None],
+        send: Callable[[ToCall], None],
         ended: Callable[[str], None],
     ) -> None:
         """`ended` is given what the user had said that was not sent."""
         self.line = switchboard.open(conversation, self)
         self._microphone, self._send, self._ended = microphone, send, ended
-        self.muted = self._leaving = False
-        self._latest = ""
+        self.muted = self._leaving = self._fresh = False
+        self._latest = self._question = ""
+        self._open: set[str] = set()
+        """The asks whose answers are not whole yet."""
         self._at_a_pause: asyncio.TimerHandle | None = None
         self._sent: deque[_Sent] = deque()
         self._reached: dict[str, int] = {}
         """For each answer, the end of what has been played."""
         self._count = self._cuts = 0
         self.floor = Floor(False, "", "", 0)
-        microphone.on_call = self._hear
         microphone.call("open")
 
     @property
@@ -65,10 +66,15 @@ class Call:
         """Stops the voice, and not the work."""
         self._send(Hush(self._microphone.session))
 
+    def stop(self) -> bool:
+        """Cancels what was asked aloud, and never a typed turn that it joined. False if there is no such thing."""
+        for id in (asks := self._open):
+            self.line.stop(id)
+        return bool(asks)
+
     def hang_up(self) -> None:
         if self._at_a_pause:
             self._at_a_pause.cancel()
-        self._microphone.on_call = lambda _: None
         self._microphone.call("")
         self.line.hang_up()
         self._ended(self.floor.hearing)
@@ -87,10 +93,11 @@ class Call:
     def say(self, id: str, piece: Piece) -> None:
         self._count += 1
         self._sent.append(_Sent(self._count, id, piece))
-        self._send(Speak(self._microphone.session, self._count, piece.text, self._cuts))
+        self._send(Speak(self._microphone.session, self._count, piece.text, self._cuts, id == self._question))
         self.note()
 
     def finished(self, id: str, state: TurnState, error: str) -> None:
+        self._owe(self._open - {id})
         if state == "failed":
             self.say("", _FAILED)
         elif state == "stopped" and any(sent.id == id for sent in self._sent):
@@ -105,16 +112,35 @@ class Call:
 
     def _pause(self) -> None:
         self._at_a_pause = None
-        self.hang_up() if self._leaving else self.line.ask_question()
+        if self._leaving:
+            self.hang_up()
+        else:
+            self._question = self.line.ask_question() or self._question
 
-    def _hear(self, heard: OnCall | Connected) -> None:
+    def _ask(self, text: str, amends: bool = False) -> None:
+        if amends and self._latest:
+            self._reached.pop(self._latest, None)
+            self.line.amend(self._latest, text)
+        else:
+            self._latest = self.line.ask(text)
+        self._owe(self._open | {self._latest})
+
+    def _owe(self, asks: set[str]) -> None:
+        self._open = asks
+        self._send(Owing(self._microphone.session, bool(asks)))
+
+    def hear(self, heard: OnCall | Connected) -> None:
         match heard:
             case Connected():
-                # The service has started afresh. What it had not played is on the card.
-                self._sent.clear()
-                self._cuts, unsent, self.floor = 0, self.floor.hearing, Floor(False, "", "", 0)
+                self._fresh = True
+            case Floor() if self._fresh:
+                # A service that has started afresh is given again what the last one had not played.
+                self._fresh, self._cuts, unsent, self.floor = False, 0, self.floor.hearing, heard
+                unplayed, self._sent = self._sent, deque()
+                for _, id, piece in unplayed:
+                    self.say(id, piece)
                 if unsent:
-                    self._latest = self.line.ask(unsent)
+                    self._ask(unsent)
             case Floor():
                 self._played(heard.done)
                 if heard.hearing != self.floor.hearing and heard.hearing:
@@ -126,11 +152,7 @@ class Call:
                 self._cut(share)
             case Asked(text, amends):
                 self._leaving, self.floor = False, Floor(False, "", "", self.floor.done)
-                if amends and self._latest:
-                    self._reached.pop(self._latest, None)
-                    self.line.amend(self._latest, text)
-                else:
-                    self._latest = self.line.ask(text)
+                self._ask(text, amends)
         self.note()
 
     def _played(self, number: int) -> None:

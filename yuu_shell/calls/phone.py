@@ -4,11 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from yuu_shell.calls.call import Call
+from yuu_shell.calls.line import UNTITLED
 from yuu_shell.calls.switchboard import Switchboard
-from yuu_shell.dictation.messages import Hush, Speak
+from yuu_shell.dictation.messages import Connected, OnCall, ToCall, Unsent
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.problem import Problem
+from yuu_shell.scene.changes import Remove
+from yuu_shell.scene.text import rewrite, unsay
 from yuu_shell.scene.view import Caret
 
 
@@ -17,8 +20,13 @@ class Phone:
     thoughts: Thoughts
     switchboard: Switchboard
     microphone: Microphone
-    send: Callable[[Speak | Hush], None]
+    send: Callable[[ToCall], None]
     call: Call | None = None
+
+    def __post_init__(self) -> None:
+        self._left = Caret(), ""
+        """Where the last call's unsent words belong, and the partial that stands for them there."""
+        self.microphone.on_call = self._hear
 
     @property
     def live(self) -> Call:
@@ -29,8 +37,8 @@ class Phone:
     def start(self, conversation: str | None) -> str:
         if self.microphone.page.state == "failed":
             raise Problem(self.microphone.page.text)
-        if self.call and conversation not in (None, self.call.line.conversation):
-            self.thoughts.scene.find(conversation or "", "conversation")
+        if self.call and conversation and conversation != self.call.line.conversation:
+            self.switchboard.find(conversation)
             self.call.hang_up()
         if not self.call:
             self.call = Call(conversation, self.switchboard, self.microphone, self.send, self._ended)
@@ -38,9 +46,30 @@ class Phone:
             self.thoughts.events.record("call.started", conversation=self.call.line.conversation)
         return self.call.line.conversation
 
-    def _ended(self, unsent: str) -> None:
-        """Words that were cut off by the hang-up wait in the reply box."""
-        card, self.call = self.live.line.conversation, None
-        if unsent:
-            self.thoughts.speech.write(unsent, Caret(card) if card in self.thoughts.scene.entities else Caret())
-        self.thoughts.events.record("call.ended", conversation=card)
+    def _ended(self, partial: str) -> None:
+        """Words that the hang-up cut off wait in the reply box. A new conversation in which nothing was said goes."""
+        scene, call, self.call = self.thoughts.scene, self.live, None
+        id = call.line.conversation
+        card = scene.entities.get(id)
+        unused = card and card.title == UNTITLED and not (card.text or scene.turns_of(id) or scene.is_linked(id))
+        if unused and not call.floor.user:
+            scene.edit([Remove(id)])
+        self._left = Caret(id), ""
+        self._leave(partial)
+        self.thoughts.events.record("call.ended", conversation=id)
+
+    def _hear(self, heard: OnCall | Connected) -> None:
+        if isinstance(heard, Unsent):
+            self._leave(heard.text)
+            self._left = self._left[0], ""
+        elif self.call:
+            self.call.hear(heard)
+
+    def _leave(self, words: str) -> None:
+        scene, (caret, partial) = self.thoughts.scene, self._left
+        box = scene.entities.get(caret.id) or scene.entities[Caret().id]
+        if words and partial:
+            scene.change("speech", "durable", [rewrite(box, unsay(box.text, partial))])
+        if words:
+            self.thoughts.speech.write(words, Caret(box.id))
+            self._left = caret, words

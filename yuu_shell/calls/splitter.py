@@ -65,6 +65,10 @@ class Splitter:
     def _take(self, character: str) -> None:
         if self._mode == "prose":
             self._take_prose(character)
+        elif self._mode == "barred":
+            self._held += character
+            if len(self._held) >= _LONGEST:
+                self._mode = "prose"
         elif self._mode == "lead":
             self._held += character
             if not self._fence and (len(self._held) > _FIRST or not _MAY_BE_MARKS.fullmatch(self._held)):
@@ -85,8 +89,8 @@ class Splitter:
         self._in_code, self._brackets = rest.count("`") % 2 == 1, max(0, rest.count("[") - rest.count("]"))
 
     def _take_prose(self, character: str) -> None:
-        if character == " " and self._held.endswith(" |") and not self._in_code:
-            self._mode = "silent"  # A row of a table that has no outer bars.
+        if character == "|" and not self._in_code:
+            self._mode, self._held = "barred", f"{self._held}|"
             return
         if len(self._held) >= _LONGEST or (not (self._in_code or self._brackets) and self._ends_before(character)):
             self._give()
@@ -115,7 +119,8 @@ class Splitter:
             self._classify()
         elif self._mode == "lead":
             self._may_indent = True
-        if self._mode == "prose":
+        # A row of a table that has no outer bars does not end as a sentence does.
+        if self._mode == "prose" or (self._mode == "barred" and self._ends_in(_STOPS + _WIDE_STOPS)):
             self._give()
         self._new_line()
 

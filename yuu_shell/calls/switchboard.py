@@ -13,6 +13,7 @@ from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.orchestrator.tools import Toolbox
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Put
+from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.placement import new_entity
 
 _Short = Annotated[str, Meta(max_length=questions.LONGEST)]
@@ -37,10 +38,15 @@ class Switchboard:
             card = new_entity(scene, view, "conversation", title=UNTITLED, session=self._thoughts.agents.take_session())
             scene.edit([Put(card)])
             view.make_room(card.box)
-        elif (card := scene.find(conversation, "conversation")).parked:
-            raise Problem("That conversation is parked. Restore it to call it.")
+        else:
+            card = self.find(conversation)
         self._line = Line(card.id, caller, self._thoughts, self.asking, self.news)
         return self._line
+
+    def find(self, conversation: str) -> Entity:
+        if (card := self._thoughts.scene.find(conversation, "conversation")).parked:
+            raise Problem("That conversation is parked. Restore it to call it.")
+        return card
 
     def _equip(self, toolbox: Toolbox) -> None:
         asking = self.asking

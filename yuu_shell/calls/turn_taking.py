@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 # The seconds of silence that end a turn: one that sounds complete, and one that breaks off.
 END, PAUSE_FOR_THOUGHT = 0.3, 1.8
 # Speech that resumes is part of the same ask until it has been quiet so long, or so much of the answer was heard.
 _RESUMES_WITHIN, _ANSWER_BEGUN = 2.2, 0.6
-_ECHO = 80
+# The voice stops as soon as anything is heard, so its echo is never longer than this.
+_LONGEST_ECHO = 0.4
 
-_HUM = re.compile(r"[ahu]*m[hmu]*|m+h\w{0,2}|(?:uh|ah|oh|huh|ha|eh)+|erm?|ahem")
+_WORD = re.compile(r"[\u3040-\u9fff]|[\w']+")
+_HUM = re.compile(r"[hm]+|u+h?m+|m+h[uma]m|(?:uh|ah|oh|huh|ha|eh)+|erm?|ahem")
 _NOD = re.compile("yeah|yep|ok|okay|right|sure|alright|all|i|see|got|it|nice|cool|wow|true")
 # No sentence ends with one of the first, and few with one of the second.
 _HANGING = re.compile("an?|and|because|but|if|my|or|our|than|the|their|your")
@@ -25,11 +25,13 @@ class Ear(NamedTuple):
     """There is speech that the text does not cover yet."""
     quiet: float
     """The seconds since there was any."""
+    length: float
+    """The seconds of speech since the last silence that ended a turn."""
 
 
 class Mouth(NamedTuple):
     busy: bool
-    """It has something to say, held or not."""
+    """It has something to say, held or not, or an answer is still being written."""
     asks: bool
     """What it is saying is a question, or the last that it has to say."""
     played: float
@@ -57,6 +59,10 @@ class TurnTaking:
         self._over: Mouth | None = None
         """How the mouth stood when the user began."""
 
+    def unasked(self, text: str) -> str:
+        dealt_with = [*_WORD.finditer(text)][: len(_words(self.asked))]
+        return text[dealt_with[-1].end() if dealt_with else 0 :].lstrip(" .,!?。、")
+
     def step(self, ear: Ear, mouth: Mouth) -> Step:
         new = _words(ear.text)[len(_words(self.asked)) :]
         if not (ear.pending or new):
@@ -68,8 +74,8 @@ class TurnTaking:
         over = self._over = self._over or mouth
         if ear.pending or ear.quiet < END:
             return Step(hold=True)
-        echo = len(new) > 1 and fuzz.partial_ratio(" ".join(new), " ".join(_words(over.lately))) >= _ECHO
-        if (echo := echo and over.busy) or _only_listening(new, over):
+        echo = ear.length <= _LONGEST_ECHO and set(new) <= set(_words(over.lately))
+        if echo or _only_listening(new, over):
             self.asked, self._over = self.asked and ear.text, None
             return Step(clear=not self.asked, echo=echo)
         if ear.quiet < PAUSE_FOR_THOUGHT and _breaks_off(ear.text):
@@ -80,7 +86,7 @@ class TurnTaking:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[\u3040-\u9fff]|[\w']+", text.lower())
+    return _WORD.findall(text.lower())
 
 
 def _only_listening(words: list[str], mouth: Mouth) -> bool:

@@ -31,3 +31,9 @@ def add_call_commands(commands: Commands, scene: Scene, view: View, phone: Phone
     def hush() -> None:
         """Stops the voice on a call. The work goes on."""
         phone.live.hush()
+
+    @commands.add("call.stop", needs_app=True)
+    def stop() -> None:
+        """Stops what was asked aloud, and not a typed turn that it joined. With nothing of the kind, stops that."""
+        if not phone.live.stop():
+            commands.run("turn.stop", {"id": phone.live.line.conversation})

@@ -85,6 +85,8 @@ def add_dictation_commands(
     @commands.add("scratchpad.copy", "Copy the scratchpad", needs_app=True)
     async def copy(clear: bool = False) -> str:
         """Puts the scratchpad on the clipboard and prints it, with the words that are still on their way to it."""
+        if microphone.model_error and speech.owed:
+            raise Problem(microphone.model_error)
         settled = asyncio.Event()
         microphone.settle(settled.set)
         await settled.wait()

@@ -12,6 +12,7 @@ from yuu_shell.problem import Problem
 
 RATE = 16_000
 FRAME = 512
+_CANCELLED = 400
 Samples = NDArray[np.float32]
 
 
@@ -21,14 +22,22 @@ def frames_in(seconds: float) -> int:
 
 class Framer:
     def __init__(self) -> None:
-        self._resampler = av.AudioResampler("flt", "mono", RATE, frame_size=FRAME)
+        self._resampler = av.AudioResampler("flt", None, RATE, frame_size=FRAME)
 
     def frames(self, sound: av.AudioFrame | None) -> list[Samples]:
         """None ends the stream, and gives what is left, padded."""
         if sound:
             sound.pts = None
-        pieces = (np.asarray(piece.to_ndarray()[0], np.float32) for piece in self._resampler.resample(sound))
+        pieces = (_mono(piece) for piece in self._resampler.resample(sound))
         return [piece if len(piece) == FRAME else np.pad(piece, (0, FRAME - len(piece))) for piece in pieces]
+
+
+def _mono(sound: av.AudioFrame) -> Samples:
+    """The mix, unless the channels cancel: then the loudest."""
+    channels = np.asarray(sound.to_ndarray(), np.float32).reshape(sound.samples, -1)
+    mix: Samples = channels.mean(axis=1)
+    energies = np.square(channels).sum(axis=0)
+    return channels[:, energies.argmax()] if np.square(mix).sum() < energies.max() / _CANCELLED else mix
 
 
 def read_frames(path: Path, progress: Callable[[float, float], None] = lambda *_: None) -> Iterator[Samples]:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from yuu_shell.calls.turn_taking import Ear, TurnTaking
+from yuu_shell.calls.turn_taking import END, Ear, TurnTaking
 from yuu_shell.dictation.audio import FRAME, RATE, Samples
 from yuu_shell.dictation.echo import EchoGate, loudness
-from yuu_shell.dictation.messages import Asked, Cut, Final, Floor, Heard, Speak
+from yuu_shell.dictation.messages import Asked, Committed, Cut, Final, Floor, Heard, Hush, Owing, Speak, ToCall, Unsent
 from yuu_shell.dictation.outlet import PACKET
 from yuu_shell.dictation.playback import Playback
 from yuu_shell.dictation.transcriber import Transcriber
@@ -25,11 +25,17 @@ class Call:
         self._playback, self._echo, self._turns = Playback(voice.sound), EchoGate(), TurnTaking()
         self._cuts = 0
         self._floor: Floor | None = None
-        self._spoke_at = 0.0
+        self._spoke_at = self._length = 0.0
+        self._over = False
         self._open_ear()
 
-    def close(self) -> None:
-        self._reporting.cancel()
+    @property
+    def speaking(self) -> bool:
+        return self._transcriber.speaking
+
+    def hang_up(self) -> None:
+        """It goes on hearing until the next flush, and then tells what was left."""
+        self._over = True
         self._voice.close()
 
     def push(self, frame: Samples, speech: float) -> None:
@@ -37,6 +43,8 @@ class Call:
         if not self._transcriber.speaking and self._echo.explains(loudness(frame), now):
             frame, speech = frame * 0, 0
         self._transcriber.push(frame, speech)
+        if not self._transcriber.quiet:
+            self._length = (self._length if now - self._spoke_at < END else 0) + FRAME / RATE
         self._spoke_at = now - self._transcriber.quiet * FRAME / RATE
         self._step()
 
@@ -44,14 +52,19 @@ class Call:
         """No more sound will come for now."""
         self._transcriber.commit(0)
 
-    def speak(self, words: Speak) -> None:
-        """Words that were sent before the shell knew of a cut are part of what was cut."""
-        if words.cuts == self._cuts:
-            self._playback.add(words)
-        else:
-            self._playback.done = words.number
+    def obey(self, order: ToCall) -> None:
+        match order:
+            case Speak(cuts=self._cuts):
+                self._playback.add(order)
+            case Speak():
+                # It was sent before the shell knew of a cut, and so is part of what was cut.
+                self._playback.done = order.number
+            case Owing(_, on):
+                self._playback.owing = on
+            case Hush():
+                self._cut()
 
-    def hush(self) -> None:
+    def _cut(self) -> None:
         self._cuts += 1
         self._say(Cut(*self._playback.drop()))
 
@@ -70,13 +83,18 @@ class Call:
     def _hear(self, heard: Heard) -> None:
         if isinstance(heard, Final):
             self._settled = join(self._settled, heard.text)
+        elif isinstance(heard, Committed) and self._over:
+            self._say(Unsent(self._turns.unasked(self._settled)))
+            self._reporting.cancel()
 
     def _step(self) -> None:
+        if self._over:
+            return
         text = join(self._settled, self._transcriber.shown)
-        ear = Ear(text, self._transcriber.pending, time.monotonic() - self._spoke_at)
+        ear = Ear(text, self._transcriber.pending, time.monotonic() - self._spoke_at, self._length)
         step = self._turns.step(ear, self._playback.mouth)
         if step.ask:
-            self.hush()
+            self._cut()
             self._say(Asked(step.ask, step.amends))
         if step.echo:
             self._echo.fooled()

@@ -9,7 +9,8 @@ from yuu_shell.dictation.audio import Samples
 # Sound that is sent comes back within this many seconds.
 _RETURNS_WITHIN = 0.7
 # How loud the echo may be beside what was played: at first, and once the canceller has heard so many seconds.
-_AT_FIRST, _LEARNT, _LEARNS_IN = 0.3, 0.03, 4.0
+_AT_FIRST, _LEARNT, _LEARNS_IN = 0.3, 0.01, 4.0
+_MOST_CAUTION = 8
 
 
 def loudness(samples: Samples) -> float:
@@ -27,7 +28,7 @@ class EchoGate:
 
     def fooled(self) -> None:
         """Echo got through, so these speakers are louder than most."""
-        self._caution *= 2
+        self._caution = min(self._caution * 2, _MOST_CAUTION)
 
     def explains(self, level: float, now: float) -> bool:
         while self._played and self._played[0][0] < now - _RETURNS_WITHIN:

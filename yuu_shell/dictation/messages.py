@@ -79,6 +79,14 @@ class Remark(_Message, frozen=True):
     text: str
 
 
+class Began(_Message, frozen=True):
+    """An utterance has. Each has one final, in the same order."""
+
+
+class Paused(_Message, frozen=True):
+    on: bool
+
+
 class Partial(_Message, frozen=True):
     """The words since the last final. They may still change."""
 
@@ -127,8 +135,14 @@ class Asked(_Message, frozen=True):
     """It is the last ask again, with what the user went on to say."""
 
 
-OnCall = Floor | Cut | Asked
-Heard = OnCall | Status | Connected | Devices | Remark | Partial | Final | Committed | Level
+class Unsent(_Message, frozen=True):
+    """What the user had said, and had not been asked, when they hung up."""
+
+    text: str
+
+
+OnCall = Floor | Cut | Asked | Unsent
+Heard = OnCall | Began | Paused | Status | Connected | Devices | Remark | Partial | Final | Committed | Level
 
 
 # On the pipe between the shell and the service.
@@ -163,13 +177,23 @@ class Speak(_Message, frozen=True):
     text: str
     cuts: int
     """How many of this call's the shell has heard of."""
+    asks: bool = False
+    """It is part of a question from the queue."""
+
+
+class Owing(_Message, frozen=True):
+    """Whether an answer is still being written."""
+
+    session: str
+    on: bool
 
 
 class Hush(_Message, frozen=True):
     session: str
 
 
-Told = Configure | Share | Names | Speak | Hush
+ToCall = Speak | Owing | Hush
+Told = Configure | Share | Names | ToCall
 
 
 class Serving(_Message, frozen=True):

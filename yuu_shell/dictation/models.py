@@ -60,19 +60,17 @@ class Models:
     async def decode(self, job: Job, hurried: bool = False) -> Words:
         """Speech that comes before a model, or that a server fails on, is kept until it can be had as text."""
         self.prepare()
-        while await self._loaded.wait():
+        while True:
+            await self._loaded.wait()
             try:
                 words = await self._decode(job, hurried)
             except Problem as problem:
                 self._fail(f"{problem} What you say is kept until then.")
-                if not job.final:
-                    break
                 await asyncio.sleep(_RETRY_AFTER)
             else:
                 if self.settings.base_url:
                     self._fail("")
                 return words
-        return Words("", job.language)
 
     async def _decode(self, job: Job, hurried: bool) -> Words:
         """When the careful model falls behind, the quick one catches up for it."""

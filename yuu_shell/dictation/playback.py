@@ -16,6 +16,8 @@ _AHEAD = 2
 # After being held, it goes back this far, to a quiet spot, so that no word is broken.
 _GOES_BACK = int(0.6 * VOICE_RATE)
 _NEARLY_DONE = VOICE_RATE // 2
+# In characters: about a second.
+_ECHOING = 18
 _STEP = VOICE_RATE // 50
 
 
@@ -34,8 +36,8 @@ class Playback:
         self._voice = voice
         self._pieces: deque[_Piece] = deque()
         self._at = self._furthest = self._played = 0
-        self._last = ""
-        self.held = False
+        self._last: Speak | None = None
+        self.held = self.owing = False
         self.done = 0
         """The number of the last piece that was played or dropped."""
 
@@ -45,9 +47,16 @@ class Playback:
 
     @property
     def mouth(self) -> Mouth:
-        left = len(self._pieces) == 1 and (samples := self._pieces[0].samples) is not None and len(samples) - self._at
-        asks = self.saying.endswith(("?", "？")) or 0 < left < _NEARLY_DONE
-        return Mouth(bool(self._pieces), asks, self._played / VOICE_RATE, f"{self._last} {self.saying}")
+        samples = self._pieces[0].samples if self._pieces else None
+        words = self._pieces[0].words if self._furthest else self._last
+        asks = words is not None and (words.asks or words.text.endswith(("?", "？")))
+        if samples is None or not self._furthest:
+            return Mouth(bool(self._pieces) or self.owing, asks, self._played / VOICE_RATE, "")
+        last = len(self._pieces) == 1 and not self.owing and len(samples) - self._at < _NEARLY_DONE
+        at = len(self.saying) * self._at // len(samples)
+        return Mouth(
+            True, asks or last, self._played / VOICE_RATE, self.saying[max(0, at - _ECHOING) : at + _ECHOING // 2]
+        )
 
     def add(self, words: Speak) -> None:
         self._pieces.append(_Piece(words))
@@ -67,6 +76,7 @@ class Playback:
         reached = self.done + 1, self._furthest / len(samples) if samples is not None and len(samples) else 0
         while self._pieces:
             self._next()
+        self._last = None
         return reached
 
     def take(self, count: int) -> Pcm | None:
@@ -84,7 +94,7 @@ class Playback:
 
     def _next(self) -> None:
         words = self._pieces.popleft().words
-        self.done, self._last, self._at, self._furthest = words.number, words.text, 0, 0
+        self.done, self._last, self._at, self._furthest = words.number, words, 0, 0
 
     def _make_ahead(self) -> None:
         for piece in list(self._pieces)[:_AHEAD]:

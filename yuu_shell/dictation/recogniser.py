@@ -17,6 +17,8 @@ class Job:
     """If this is clearly another language, it is written in that."""
     final: bool = True
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    home: str = ""
+    """The locale's language, which even a short utterance may be in."""
     abandoned: threading.Event = field(default_factory=threading.Event)
 
 

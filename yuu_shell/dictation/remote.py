@@ -16,15 +16,21 @@ from yuu_shell.scene.text import shorten
 from yuu_shell.settings import SpeechSettings, on_this_machine
 
 _PATIENCE = 30
+_NO_SPEECH = 0.6
 _REMEDIES = {
     401: "Set `api_key_env` under [speech] to a variable that holds its key.",
     404: "Check `model` and `base_url` under [speech]; the address usually ends in /v1.",
 }
 
 
+class _Segment(msgspec.Struct):
+    no_speech_prob: float | None = None
+
+
 class _Answer(msgspec.Struct):
     text: str
     language: str | None = None
+    segments: list[_Segment] | None = None
 
 
 class Remote:
@@ -39,13 +45,15 @@ class Remote:
         )
 
     def transcribe(self, job: Job) -> Words:
-        # Only Whisper's servers have the longer form, which names the language.
+        # Only Whisper's servers have the longer form, which names the language and doubts a cough.
         form = {"model": self._server.model}
-        form["response_format"] = "verbose_json" if job.may_switch and "whisper" in form["model"].lower() else "json"
+        form["response_format"] = "verbose_json" if "whisper" in form["model"].lower() else "json"
         if job.language and not job.may_switch:
             form["language"] = job.language
         recording = _wav(job.samples)
         answer = self._ask(recording, form)
+        if answer.segments and all((segment.no_speech_prob or 0) > _NO_SPEECH for segment in answer.segments):
+            return Words("", job.language)
         text = without_repeats(answer.text) if is_stuck(answer.text, len(job.samples) / RATE) else answer.text
         if job.final:
             text = job.vocabulary.correct(text, lambda hint: self._ask(recording, form | {"prompt": hint}).text)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from aiohttp import web
 
 from yuu_shell import folders, loopback, ports
-from yuu_shell.dictation.messages import Configure, Hush, Names, ServiceSaid, Serving, Share, Speak, Told
+from yuu_shell.dictation.messages import Configure, Hush, Names, Owing, ServiceSaid, Serving, Share, Speak, Told
 from yuu_shell.dictation.models import Models
 from yuu_shell.dictation.session import Session
 from yuu_shell.dictation.speaker import LANGUAGES
@@ -44,10 +44,8 @@ class Service:
                 self._sharing = on
             case Names(id, names) if session := self._sessions.get(id):
                 session.speaker.sees(names)
-            case Speak(id) if (session := self._sessions.get(id)) and session.call:
-                session.call.speak(message)
-            case Hush(id) if (session := self._sessions.get(id)) and session.call:
-                session.call.hush()
+            case Speak(id) | Owing(id) | Hush(id) if (session := self._sessions.get(id)) and session.call:
+                session.call.obey(message)
             case Configure(settings, _, load_now):
                 self._models.configure(settings, load_now)
                 for session in self._sessions.values():

@@ -64,8 +64,8 @@ class Session:
         self._models, self._pace, self._new_voice = models, pace, voice
         self._activity, self._outlet = VoiceActivity(), Outlet()
         self.call: Call | None = None
-        self._for_call = False
-        """Where the sound that comes belongs, also after the call has ended."""
+        self._ear: Call | Transcriber = self._transcriber
+        """Where the sound that comes belongs, which after a hang-up is still the call."""
         self._drain = Drain()
         self._listening = self._announced = False
         self._meter = Meter()
@@ -105,6 +105,7 @@ class Session:
             pass
         finally:
             self._route(call=False)
+            self._flush_call()
             await self._peer.close()
 
     def hinder(self, why: str) -> None:
@@ -133,7 +134,9 @@ class Session:
                 self.speaker.choose(code)
             case Listen(True, call):
                 self._route(call)
-                self._for_call = call
+                if (ear := self.call or self._transcriber) is not self._ear:
+                    self._flush_call()
+                    self._ear = ear
                 if not self._listening and not self._drain:
                     self._drain.restart()
                 self._listening, self._announced = True, False
@@ -151,7 +154,7 @@ class Session:
                 self._new_voice(), lambda say: Transcriber(decode, self.speaker, say, self._pace), self._say
             )
         elif self.call and not call:
-            self.call.close()
+            self.call.hang_up()
             self.call = None
         self._outlet.play(self.call.packet if self.call else None)
 
@@ -177,21 +180,23 @@ class Session:
             self._ended.set()
 
     def _take(self, frame: Samples) -> None:
-        if ear := self.call if self._for_call else self._transcriber:
-            ear.push(frame, self._activity.probability(frame))
+        self._ear.push(frame, self._activity.probability(frame))
         if (level := self._meter.push(frame)) is not None:
             self._say(Level(level))
         self._remark()
 
     def _release_commits(self) -> None:
-        for number in self._drain.due(time.monotonic(), self._transcriber.speaking):
+        for number in self._drain.due(time.monotonic(), self._ear.speaking):
             self._transcriber.commit(number)
             if number == _STOP and not self._listening:
-                if self.call:
-                    self.call.flush()
+                self._flush_call()
                 self._announced = False
                 self._say(Status("off"))
                 self._remark()
+
+    def _flush_call(self) -> None:
+        if isinstance(self._ear, Call):
+            self._ear.flush()
 
     def _remark(self) -> None:
         text = self._hindrance or (_NO_SOUND if self._listening and self._meter.dead else "")

@@ -28,12 +28,14 @@ def check_language(settings: SpeechSettings) -> None:
 
 class Speaker:
     def __init__(self, settings: SpeechSettings) -> None:
-        self._chosen, self._seen = "", list[str]()
-        self.configure(settings)
+        self._settings = settings
+        self.choose("")
+        self.sees([])
 
     def configure(self, settings: SpeechSettings) -> None:
-        self._settings = settings
-        self.choose(self._chosen)
+        before, self._settings = self._settings, settings
+        if settings.language != before.language:
+            self.choose(self._chosen)
         self.sees(self._seen)
 
     def choose(self, language: str) -> None:
@@ -41,7 +43,7 @@ class Speaker:
         self._chosen = language
         language = language or self._settings.language
         self._fixed = language in LANGUAGES
-        self.language = language if self._fixed else _locale_language()
+        self.language = self._home = language if self._fixed else _locale_language()
 
     def sees(self, names: Sequence[str]) -> None:
         self._seen = list(names)
@@ -52,7 +54,7 @@ class Speaker:
 
     def job(self, utterance: Utterance, final: bool = True) -> Job:
         may_switch = not self._fixed and not self.goes_by_the_last(utterance)
-        return Job(utterance.samples, self.language, may_switch, final, self._vocabulary)
+        return Job(utterance.samples, self.language, may_switch, final, self._vocabulary, self._home)
 
     def said(self, words: Words) -> str:
         if words.text and not self._fixed:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from yuu_shell.dictation.audio import Samples, frames_in
-from yuu_shell.dictation.messages import Committed, Final, Heard, Partial
+from yuu_shell.dictation.messages import Began, Committed, Final, Heard, Partial, Paused
 from yuu_shell.dictation.recogniser import Job, Words
 from yuu_shell.dictation.segmenter import TAIL, Segmenter, Utterance
 from yuu_shell.dictation.speaker import Speaker
 from yuu_shell.scene.text import join
 
 _FIRST_PARTIAL = frames_in(0.22)
+_PAUSED = frames_in(0.22)
 _APART = frames_in(0.5)
 _WITHIN_A_WORD = frames_in(0.16)
 
@@ -34,6 +35,7 @@ class Transcriber:
         self._segmenter = Segmenter()
         self._partial: _Decoding | None = None
         self._early: _Decoding | None = None
+        self._paused = True
         self._language_known = -1
         """The start of the utterance whose partial has shown its language, which spares the final the time."""
         self._results: asyncio.Queue[_Decoding | Committed] = asyncio.Queue()
@@ -61,9 +63,14 @@ class Transcriber:
 
     def push(self, frame: Samples, speech: float) -> None:
         self._settle(self._segmenter.push(frame, speech))
+        if self._paused != (paused := self._segmenter.quiet >= _PAUSED):
+            self._paused = paused
+            self._say(Paused(paused))
         if not (utterance := self._segmenter.open):
             return
-        self._unsettled.setdefault(utterance.start, (0, ""))
+        if utterance.start not in self._unsettled:
+            self._unsettled[utterance.start] = 0, ""
+            self._say(Began())
         if self._segmenter.silence == TAIL:
             # Many a pause is the end. If this one is, its final is ready by the time that we know.
             self._early = self._start(utterance, final=True)
@@ -125,7 +132,7 @@ class Transcriber:
                     self._say(Partial(self.shown))
 
         job = self._speaker.job(utterance, final)
-        job = replace(job, may_switch=False) if utterance.start == self._language_known else job
+        job = replace(job, may_switch=False, home="") if utterance.start == self._language_known else job
         words = asyncio.ensure_future(self._decode(job))
         words.add_done_callback(show)
         return _Decoding(utterance, words)

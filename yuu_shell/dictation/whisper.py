@@ -24,7 +24,7 @@ _FULL_WINDOW, _EMPTY = 30, 3
 _LEAST_WINDOW, _LEAST_WINDOW_IF_LARGE = 15, 10
 _TOKENS_A_SECOND = 12
 # An accent can make another language half likely.
-_SURE_OF_LANGUAGE = 0.7
+_SURE_OF_LANGUAGE, _SURE_OF_HOME = 0.7, 0.85
 _PEAK = 0.5
 _MOST_HINT_TOKENS = 100
 # Forbidden to write "(coughing)", Whisper invents words for the cough. So it may, and that is what we drop.
@@ -84,9 +84,11 @@ class Whisper:
         encoded = self._encode(job.samples, max(self._least_window, math.ceil(seconds + _EMPTY)))
         if job.abandoned.is_set():
             return Words("", language)
-        if job.may_switch and self._model.is_multilingual:
+        if (job.may_switch or job.home not in ("", language)) and self._model.is_multilingual:
             token, probability = self._model.detect_language(encoded)[0][0]
-            if probability >= _SURE_OF_LANGUAGE:
+            if not job.may_switch:
+                language = job.home if token == f"<|{job.home}|>" and probability >= _SURE_OF_HOME else language
+            elif probability >= _SURE_OF_LANGUAGE:
                 language = token.strip("<|>")
                 as_before = language == job.language
         reading = self._read(encoded, language, seconds, sounds=True)
@@ -103,7 +105,7 @@ class Whisper:
             return Words("", job.language)
         if job.final:
             text = job.vocabulary.correct(text, lambda hint: self._read(encoded, language, seconds, hint).text)
-        return Words(text, language, as_before)
+        return Words(text, language if job.may_switch else job.language, as_before)
 
     def _encode(self, samples: Samples, window: int) -> Any:
         # Only the speech needs a spectrogram: that of the silence after it is a constant.

@@ -89,10 +89,9 @@ class Hearing:
                 self.url, self.loading = f"http://127.0.0.1:{port}/", self._load_now
                 self.on_serving(self.url)
             case Loaded(error, more):
-                self.loading, self._usable, self._microphone.model_error = more, not error, error
+                self.loading, self._usable = more, not error
+                self._microphone.recogniser_says(error)
                 self._notices.error("speech", error, retry="speech.reload")
-                if error:
-                    self._microphone.stop_waiting()
             case VoiceLoaded(error):
                 self._notices.error("speech", error)
             case Improved(error):

@@ -7,6 +7,7 @@ import msgspec
 
 from yuu_shell.dictation.messages import (
     Asked,
+    Began,
     Choose,
     Commit,
     Committed,
@@ -22,8 +23,10 @@ from yuu_shell.dictation.messages import (
     Listen,
     OnCall,
     Partial,
+    Paused,
     Remark,
     Status,
+    Unsent,
 )
 from yuu_shell.orchestrator.events import Events
 
@@ -33,14 +36,14 @@ State = Literal["off", "starting", "listening", "failed"]
 class Microphone:
     def __init__(self, tell: Callable[[Control], None], events: Events, changed: Callable[[], None]) -> None:
         self._tell, self._events, self._changed = tell, events, changed
-        self.on_words: Callable[[Final], None] = lambda _: None
+        self.on_words: Callable[[Began | Paused | Final | None], None] = lambda _: None
         self.on_call: Callable[[OnCall | Connected], None] = lambda _: None
         self._dictating = False
         self._call: Literal["", "open", "muted"] = ""
         self.page = Status("starting")
         self.session, self.devices = "", Devices([], False, "")
         self.device = self._remark = ""
-        self._focused = True
+        self._focused = self._waits = True
         self.model_error, self.model_loading = "", False
         self.partial, self.level = "", 0.0
         self._commits: dict[int, Callable[[], None]] = {}
@@ -80,6 +83,8 @@ class Microphone:
             return (
                 "The speech model is still loading. What you say is kept, and Enter sends once those words have come."
             )
+        if self.model_error and self._commits:
+            return f"{self.model_error} Enter waits for those words; press it twice to send without them."
         return self.trouble if self.wanted else ""
 
     @property
@@ -120,7 +125,7 @@ class Microphone:
 
     def settle(self, then: Callable[[], None]) -> None:
         """Calls back once every word spoken so far has come, which may be at once."""
-        if self.page.state in ("off", "listening") and (self.wanted or self._commits) and not self.model_error:
+        if self.page.state in ("off", "listening") and (self.wanted or self._commits) and self._waits:
             self._count += 1
             self._commits[self._count] = then
             self._events.record("dictation.commit", number=self._count)
@@ -130,7 +135,7 @@ class Microphone:
 
     def hear(self, heard: Heard, transport: str = "") -> None:
         """With no transport, it is the shell's own word on a page that cannot speak."""
-        if not isinstance(heard, Level | Floor):
+        if not isinstance(heard, Level | Floor | Paused):
             details = msgspec.structs.asdict(heard) | ({"transport": transport} if transport else {})
             if isinstance(heard, Status):
                 details["text"] = heard.text or heard.state
@@ -143,10 +148,12 @@ class Microphone:
             case Final():
                 self.partial = heard.rest
                 self.on_words(heard)
+            case Began() | Paused():
+                self.on_words(heard)
             case Connected(session):
                 self.session, self._remark = session, ""
                 self.on_call(heard)
-            case Floor() | Cut() | Asked():
+            case Floor() | Cut() | Asked() | Unsent():
                 self.on_call(heard)
             case Devices():
                 self.devices = heard
@@ -169,10 +176,15 @@ class Microphone:
         """No final will come. The partial is the best that is known of those words, so it stays, as text."""
         words, self.partial, self.level = self.partial, "", 0
         self.on_words(Final(words))
+        self.on_words(None)
         self.stop_waiting()
+
+    def recogniser_says(self, error: str) -> None:
+        self.model_error, self._waits = error, self._waits or not error
 
     def stop_waiting(self) -> None:
         """What has been sent goes without its last words, which land at the caret when they come."""
+        self._waits = not self.model_error
         commits, self._commits = self._commits, {}
         for then in commits.values():
             then()

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from yuu_shell.dictation.messages import Final
+from yuu_shell.dictation.messages import Began, Final, Paused
+from yuu_shell.orchestrator.anchors import Anchors
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.scene.changes import Remove
 from yuu_shell.scene.entities import new_id
 from yuu_shell.scene.scene import Scene
-from yuu_shell.scene.text import dictate, join, rewrite
+from yuu_shell.scene.text import dictate, rewrite, unsay
 from yuu_shell.scene.view import Caret, View
 
 _MOST_TO_SCRATCH = 50
@@ -21,13 +22,15 @@ _MOST_TO_SCRATCH = 50
 @dataclass(eq=False)
 class _Claim:
     take: Callable[[str], None]
+    retract: Callable[[str], None]
 
 
 class Speech:
     def __init__(self, scene: Scene, view: View, microphone: Microphone) -> None:
         self._scene, self._view, self._microphone = scene, view, microphone
         self._claims: list[_Claim] = []
-        self._written: deque[tuple[str, str]] = deque(maxlen=_MOST_TO_SCRATCH)
+        self._anchors = Anchors(scene)
+        self._said: deque[tuple[str, str]] = deque(maxlen=_MOST_TO_SCRATCH)
         self.hands_free = False
         self.on_send: Callable[[], object] = lambda: None
         microphone.on_words, view.on_leaving = self._hear, self._leave
@@ -37,14 +40,26 @@ class Speech:
         """The words on their way to the caret."""
         return "" if self._claims else self._microphone.partial
 
-    def claim(self, take: Callable[[str], None], then: Callable[[], None]) -> None:
+    @property
+    def owed(self) -> bool:
+        """Something has been said that has not come yet."""
+        return bool(self._anchors)
+
+    def insist(self) -> None:
+        """While the recogniser is failing, a second Enter sends without the words that the first is waiting for."""
+        if self._claims and self._microphone.model_error:
+            self._microphone.stop_waiting()
+
+    def claim(
+        self, take: Callable[[str], None], then: Callable[[], None], retract: Callable[[str], None] = lambda _: None
+    ) -> None:
         """`take` gets the words that have been said and have not come yet; `then` follows the last of them."""
 
         def settled() -> None:
             self._claims.remove(claim)
             then()
 
-        self._claims.append(claim := _Claim(take))
+        self._claims.append(claim := _Claim(take, retract))
         self._microphone.settle(settled)
 
     def write(self, words: str, caret: Caret) -> None:
@@ -52,9 +67,20 @@ class Speech:
         if target := self._scene.entities.get(caret.id):
             splice = rewrite(target, dictate(target.text, words, caret.from_end, caret.selected))
             self._scene.change("speech", "undoable", [splice], step=new_id())
-            self._written.append((caret.id, words))
 
-    def _hear(self, final: Final) -> None:
+    def _hear(self, heard: Began | Paused | Final | None) -> None:
+        """None says that no more will come."""
+        match heard:
+            case Began():
+                self._anchors.drop_at(self._view.caret)
+            case Paused(on):
+                self._anchors.paused = on
+            case Final():
+                self._take(heard, self._anchors.lift())
+            case None:
+                self._anchors.clear()
+
+    def _take(self, final: Final, anchor: Caret | None) -> None:
         command = re.sub(r"\W", "", final.text.lower()) if self.hands_free and final.alone else ""
         words = "\n" if command in ("newline", "knewline") else final.text
         if command in ("sendit", "sentit"):
@@ -62,23 +88,29 @@ class Speech:
             if not self._claims:
                 self.on_send()
         elif command in ("scratchthat", "scratchedthat"):
-            if not self._claims:
-                self._scratch()
+            self._scratch()
         elif words and self._claims:
+            self._said.append(("", words))
             self._claims[0].take(words)
         elif words:
-            self.write(words, self._view.caret)
-            self._view.caret = replace(self._view.caret, selected=0)
+            caret = anchor if anchor and anchor.id == self._view.caret.id else self._view.caret
+            self._said.append((caret.id, words))
+            if caret == self._view.caret:
+                self._view.caret = replace(caret, selected=0)
+            self.write(words, caret)
 
     def _scratch(self) -> None:
         """Takes the last utterance back, unless the hand has changed it."""
-        caret = self._view.caret
-        target = self._scene.entities[caret.id]
-        id, words = self._written.pop() if self._written else ("", "")
-        before, found, after = target.text.rpartition(words or "\0")
-        if found and id == caret.id:
-            text = before + after if words == "\n" else join(before.rstrip(" "), after.lstrip(" "))
-            self._scene.change("speech", "undoable", [rewrite(target, text)], step=new_id())
+        if not self._said:
+            return
+        id, words = self._said.pop()
+        if self._claims:
+            self._claims[0].retract(words)
+        target = self._scene.entities.get(id)
+        if target and (self._claims or id == self._view.caret.id):
+            self._scene.change("speech", "undoable", [rewrite(target, unsay(target.text, words))], step=new_id())
+        if not self._claims and not (target and words in target.text):
+            self._said.clear()
 
     def _leave(self, caret: Caret) -> None:
         def take(words: str) -> None:

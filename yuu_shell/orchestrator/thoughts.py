@@ -1,6 +1,7 @@
 """From words to a sent thought: where Enter would send it, and what Enter does."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from yuu_shell.orchestrator import routing
 from yuu_shell.orchestrator.agents import Agents
@@ -18,7 +19,7 @@ from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Operation, PutTurn
 from yuu_shell.scene.entities import BRAIN, SCRATCHPAD, WRITTEN, Entity
 from yuu_shell.scene.scene import Scene
-from yuu_shell.scene.text import as_text, dictate, merge, rewrite
+from yuu_shell.scene.text import as_text, dictate, merge, rewrite, unsay
 from yuu_shell.scene.view import Caret, View
 
 
@@ -89,6 +90,7 @@ class Thoughts:
 
     def send_from(self, id: str) -> None:
         """Sends a scratchpad's, reply box's or note's text, with the words still on their way to it."""
+        self.speech.insist()
         source, caret = self.scene.find(id), self.view.caret
         if source.kind not in ("scratchpad", "conversation", *WRITTEN):
             raise Problem(
@@ -103,7 +105,8 @@ class Thoughts:
         self.router.chosen = None
         if caret.id == id:
             self._pending.append(pending)
-            self.speech.claim(lambda words: self._take(pending, words), lambda: self._finish(pending))
+            take, retract = (partial(action, pending) for action in (self._take, self._retract))
+            self.speech.claim(take, partial(self._finish, pending), retract)
         else:
             self._finish(pending)
 
@@ -114,6 +117,9 @@ class Thoughts:
         pending.thought = dictate(pending.thought, words, pending.from_end)
         if (source := self.scene.entities.get(pending.source)) and source.kind in WRITTEN:
             self.speech.write(words, Caret(source.id, pending.from_end))
+
+    def _retract(self, pending: _Pending, words: str) -> None:
+        pending.thought = unsay(pending.thought, words)
 
     def _finish(self, pending: _Pending) -> None:
         self._pending = [other for other in self._pending if other is not pending]

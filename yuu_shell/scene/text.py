@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from yuu_shell.scene.entities import Entity
 
 MAX_TEXT = 1_000_000
 _FRONT_MATTER = re.compile(r"---\n[^\n:]{1,80}:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+_UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 _MARKS = re.compile(r"^[#>*+-]+\s+(?:\[[ xX]\] )?|^```\w*|\*\*|`|\[\[|\]\]")
 # What ends a line for some reader, and what a chat template would take for one of its own marks.
 _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029]|<(?=[|｜]|/?(?:s|think|tool_\w+|\w+_of_turn)>)|\[(?=/?INST\])")
@@ -58,14 +58,21 @@ def join(left: str, right: str) -> str:
     """With a space between, unless one is there, punctuation follows, or the script has none."""
     if not left or not right or left[-1].isspace() or right[0].isspace() or right[0] in ".,;:!?)":
         return left + right
-    unspaced = all(unicodedata.east_asian_width(c) in "WF" and not "가" <= c <= "힣" for c in left[-1] + right[0])
-    return left + ("" if unspaced else " ") + right
+    return left + ("" if _UNSPACED.search(left[-1] + right[0]) else " ") + right
 
 
 def dictate(text: str, words: str, from_end: int, selected: int = 0) -> str:
     """The words, put in at a caret that is `from_end` characters before the end, in place of the selection."""
     caret = max(0, len(text) - from_end)
     return join(join(text[: max(0, caret - selected)], words), text[caret:])
+
+
+def unsay(text: str, words: str) -> str:
+    """Without the last place that has those words, and the space that they came with."""
+    before, found, after = text.rpartition(words)
+    if not found:
+        return text
+    return before + after if words.isspace() else join(before.rstrip(" "), after.lstrip(" "))
 
 
 def shorten(text: str, length: int) -> str:

@@ -25,6 +25,8 @@ def transcribe(options: Namespace) -> None:
             tell(f"yuu: {result}")
             failures += 1
             line |= {"text": "", "error": str(result)}
+        elif not result:
+            tell(f"No speech was heard in {path}.")
         show_json(line) if options.json else show(str(line["text"]))
     if failures:
         raise Problem(f"{failures} of {len(options.files)} files could not be transcribed.")

@@ -3,7 +3,7 @@ import { button, icon, label, make, write } from "../dom.js";
 /** @import {Means} from "./card.js" */
 /** @import {CallView} from "../messages.js" */
 
-const PHASES = { connecting: "Connecting…", listening: "Listening", thinking: "Thinking", speaking: "Speaking" };
+export const PHASES = { connecting: "Connecting…", listening: "Listening", thinking: "Thinking", speaking: "Speaking" };
 
 /** On the conversation that is being called: whose turn it is, what is being said, mute, and hang up. */
 export class CallStrip {

@@ -38,7 +38,8 @@ export class ConversationCard extends Card {
     this.earlier = button("Show earlier turns", () => shell.send({ type: "earlier", id }), "Show earlier turns");
     this.log = make("div", "log scrolls selectable", this.earlier);
     this.log.setAttribute("role", "log");
-    this.stop = button("Stop", () => shell.run("turn.stop", { id }), icon("square"), "Stop");
+    const stop = () => (this.strip.element.hidden ? shell.run("turn.stop", { id }) : shell.run("call.stop"));
+    this.stop = button("Stop", stop, icon("square"), "Stop");
     this.stop.hidden = true;
     const send = button("Send the reply", () => shell.run("entity.send", { id }), icon("arrow-up"));
     send.classList.add("send");

@@ -1,4 +1,5 @@
 import { button, icon, label, make, write } from "../dom.js";
+import { PHASES } from "./call-strip.js";
 import { Card } from "./card.js";
 import { Editor } from "./editor.js";
 import { Whereabouts } from "./whereabouts.js";
@@ -34,6 +35,8 @@ export class Scratchpad extends Card {
     );
     const devices = button("Choose the microphone", () => means.run("dictation.device"), icon("chevron-down"));
     devices.className = "devices";
+    this.hangUp = button(keys.describe("Hang up", "call.toggle"), () => shell.run("call.end"), icon("phone-off"));
+    this.hangUp.className = "hang-up";
     this.destination = make("span", "name");
     this.reason = make("span", "reason");
     this.route = button("", () => shell.run("route.next"), icon("corner-down-right"), this.destination, this.reason);
@@ -44,7 +47,7 @@ export class Scratchpad extends Card {
     send.className = "send";
     this.element.append(this.editor.element, this.problem, make("footer", "", this.microphone, this.route, send));
     this.whereabouts = new Whereabouts(() => shell.run("settings.open"));
-    this.microphone.after(devices, this.whereabouts.element);
+    this.microphone.after(devices, this.hangUp, this.whereabouts.element);
     this.editor.box.addEventListener("keydown", (event) => {
       if (!keys.names(event).includes("tab") || !this.hasChoice) return;
       event.preventDefault();
@@ -75,7 +78,15 @@ export class Scratchpad extends Card {
     this.microphone.setAttribute("aria-pressed", String(on));
     const press = live.call ? "Mute or unmute the call" : on ? "Stop dictation" : "Start dictation";
     label(this.microphone, this.keys.describe(press, "dictation.toggle"));
-    write(this.state, live.call ? (live.call.muted ? "Call muted" : "On a call") : STATES[live.dictation]);
+    write(
+      this.state,
+      live.call
+        ? live.call.muted
+          ? "Call: muted"
+          : `Call: ${PHASES[live.call.phase].toLowerCase()}`
+        : STATES[live.dictation],
+    );
+    this.hangUp.hidden = !live.call;
     this.element.classList.toggle("calling", Boolean(live.call));
     this.whereabouts.show(live.leaves_to);
     write(this.problem, live.problem);
