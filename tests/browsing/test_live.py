@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from urllib.parse import urlencode
 
 import psutil
@@ -9,9 +10,10 @@ import pytest
 
 from tests.rig.surfer import PLAIN
 from yuu_shell.browsing import cards, tab
-from yuu_shell.browsing.messages import Answer, Viewport
+from yuu_shell.browsing.messages import Answer, Insert, Viewport
 from yuu_shell.browsing.page import LONGEST_TEXT
 from yuu_shell.scene.changes import Edit, Remove
+from yuu_shell.scene.undo import Undo
 
 
 async def test_a_page_is_refused_what_is_not_the_web_and_the_user_is_told(surfer, sites):
@@ -54,6 +56,17 @@ async def test_a_page_is_refused_what_is_not_the_web_and_the_user_is_told(surfer
     await surfer.is_told("password")
     await surfer.fails(surfer.open("/download"), "download")
 
+    await surfer.reads(surfer.open("/dead-link", id), "Dead link")
+    surfer.click(id, 0)
+    await surfer.fails(id, "EMPTY_RESPONSE")
+    assert (surfer.scene.entities[id].address, surfer.scene.entities[id].text) == (f"{sites.url}/broken", "")
+    surfer.do("web.back", id)
+    assert (await surfer.reads(id, "Dead link")).text == "Gone"
+    sites.broken.add("/dead-link")
+    surfer.do("web.reload", id)
+    await surfer.fails(id, "EMPTY_RESPONSE")
+    assert surfer.scene.entities[id].text == "Gone"
+
 
 async def test_slow_endless_and_odd_pages_leave_the_card_usable(surfer, sites):
     id = surfer.open("/endless")
@@ -65,7 +78,8 @@ async def test_slow_endless_and_odd_pages_leave_the_card_usable(surfer, sites):
     slow = surfer.open("/slow")
     surfer.open("/redirect?to=/odd", id)
     odd = await surfer.reads(id, "<b>?" + "x" * 296)
-    assert (odd.address, len(odd.text)) == (f"{sites.url}/odd", LONGEST_TEXT)
+    assert odd.address == f"{sites.url}/odd"
+    await surfer.until(lambda: len(surfer.scene.entities[id].text) == LONGEST_TEXT)
     assert surfer.cards.state(slow).loading
     surfer.do("web.stop", slow)
     await surfer.until(lambda: not surfer.cards.state(slow).loading)
@@ -101,15 +115,46 @@ async def test_pages_out_of_view_sleep_and_only_so_many_stay_open(surfer, monkey
     await surfer.reads(third := surfer.open("/second"), "Swarms")
     assert [surfer.cards.state(id).mode for id in (first, moving, third)] == ["live", "kept", "live"]
     assert surfer.cards.kept.read(surfer.scene.entities[moving].saved)
-    surfer.scene.edit([Remove(first), Remove(third)])
+
+    surfer.cards.obey(Insert(first, "half a letter"))
+    surfer.look(first, None)
+    surfer.cards.setting = "none"
+    surfer.open("/slow", moving)
+    await surfer.until(lambda: surfer.cards.state(moving).mode == "reader")
+    assert [surfer.cards.state(id).mode for id in (first, third)] == ["live", "kept"]
+    surfer.scene.edit([Remove(first)])
     await surfer.until(lambda: not surfer.cards.pid)
 
 
-async def test_a_stuck_page_a_crashed_one_and_a_crashed_browser_all_load_again(surfer, monkeypatch):
+async def test_a_page_stopped_on_its_way_stays_away_and_undo_brings_back_a_replaced_one(surfer, sites):
+    undo, scene = Undo(surfer.scene, time.monotonic), surfer.scene
+    surfer.do("web.stop", stopped := surfer.open("/controls"))
+    surfer.do("web.close", id := surfer.open("/"))
+    await surfer.reads(surfer.open("/", id), "Keeping bees")
+    await surfer.until(lambda: scene.entities[id].saved)
+    assert surfer.cards.state(stopped).mode == "kept"
+    assert (sites.asked.count("/"), sites.asked.count("/controls")) == (1, 0)
+
+    surfer.do("web.close", id)
+    before = scene.entities[id]
+    await surfer.reads(surfer.open("/second", id), "Swarms")
+    undo.undo()
+    await surfer.until(lambda: not surfer.cards.pid)
+    assert scene.entities[id] == before
+    assert surfer.cards.kept.read(before.saved)
+
+
+async def test_a_stuck_page_a_crashed_one_and_a_crashed_browser_all_load_again(surfer, sites, monkeypatch):
     monkeypatch.setattr(tab, "_PATIENCE", 1)
-    id = surfer.open("/stuck")
+    id = surfer.open("/busy")
     await surfer.until(lambda: id in surfer.frames)
-    await surfer.reads(id, "Stuck")
+    await surfer.reads(id, "Busy")
+    surfer.click(id, 0)
+    await surfer.fails(id, "stopped answering")
+    sites.release.set()
+    await surfer.until(lambda: not surfer.cards.state(id).problem)
+
+    await surfer.reads(surfer.open("/stuck", id), "Stuck")
     surfer.click(id, 0)
     await surfer.fails(id, "stopped answering")
     await surfer.reads(surfer.open("/second", id), "Swarms")

@@ -129,7 +129,9 @@ def test_an_imported_address_waits_for_a_click_and_the_reader_view_follows_links
     desk.sees("$('[data-id=bad]:not(.unfilled)') && !$('#world.moving')")
     desk.click(*desk.where("[data-id=bad] [title='Load the page']"))
     desk.reads("#notices", "Only http and https")
-    assert not sites.asked
+    own = json.dumps({"text": desk.status()["canvas_url"]})
+    assert "Yuu's own" in desk.run("do", "entity.paste", own).stderr
+    assert (len(desk.entities("browser")), sites.asked) == (2, [])
     stranger = "new WebSocket(`ws://${location.host}/web-pages`, 'guess')"
     assert (
         desk.evaluate(

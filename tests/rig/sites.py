@@ -48,13 +48,16 @@ PAGES = {
     "/greedy": GREEDY,
     "/moving": MOVING,
     "/stuck": "<title>Stuck</title><p>Busy</p><script>onclick = () => { for (;;); }</script>",
+    "/busy": "<title>Busy</title><script>onclick = () => { const wait = new XMLHttpRequest();"
+    "wait.open('GET', '/slow', false); wait.send(); }</script>",
+    "/dead-link": "<title>Dead link</title><a href='/broken' style='display:block;height:40px'>Gone</a>",
     "/odd": "<script>document.title = '<b>\\ud800' + 'x'.repeat(9000)</script>" + "<p>word</p>" * 9000,
 }
 
 
 class Sites:
     def __init__(self):
-        self.pages = dict(PAGES)
+        self.pages, self.broken = dict(PAGES), {"/broken"}
         self.asked, self.elsewhere = [], []
         """The paths that were asked for here, and what was asked of other hosts."""
         self._heard, self._early = queue.Queue(), set()
@@ -110,7 +113,7 @@ class Sites:
                     case "/slow":
                         sites.release.wait()
                         self.answer(200, b"<title>At last</title><p>It took a while.</p>")
-                    case "/broken":
+                    case path if path in sites.broken:
                         self.connection.close()
                     case "/endless":
                         self.answer(200, b"<title>Endless</title>")

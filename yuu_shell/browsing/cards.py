@@ -6,8 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from yuu_shell.browsing.addresses import checked
 from yuu_shell.browsing.devtools import Refused
 from yuu_shell.browsing.launching import find_browser
@@ -17,7 +15,7 @@ from yuu_shell.browsing.pictures import KeptPictures
 from yuu_shell.browsing.reader import Reader
 from yuu_shell.browsing.viewer import Viewer
 from yuu_shell.problem import Problem
-from yuu_shell.scene.changes import Change, Edit, Operation, Put, Remove
+from yuu_shell.scene.changes import Change, Edit, Operation, Put, Remove, touched
 from yuu_shell.scene.entities import Entity, new_id
 from yuu_shell.scene.placement import GAP, free_spot
 from yuu_shell.scene.scene import Scene
@@ -49,6 +47,8 @@ class WebCards:
         """The one that was seen longest ago comes first."""
         self._closed: dict[str, PageState] = {}
         """What there is to say of cards with no page: that one is on its way, or why there is none."""
+        self._awaited: dict[str, object] = {}
+        """For each card whose page is on its way, the one request that may still open it."""
         self._frames: dict[str, tuple[bytes, float]] = {}
         self._browser: Browser | None = None
         self._starting, self._tasks = asyncio.Lock(), Tasks()
@@ -86,15 +86,19 @@ class WebCards:
         address = checked(address, self.own_hosts)
         card = self._scene.find(id, "browser")
         if address != card.address:
-            blank = replace(card, address=address, text="", saved="", title=_title(card, ""), form="")
-            self._scene.change("user", "durable", [Put(blank)])
+            if id in self._pages or not card.address:
+                self._scene.change("user", "durable", _emptied(card, address))
+            else:
+                # No page has the old address in its history, so only undo can bring it back.
+                self._scene.edit([Put(card), *_emptied(card, address)])
         if id in self._pages and self._pages[id].spent:
             self.close(id)
         if id in self._pages:
             self._pages[id].go(address)
-        elif self.running and not self.state(id).loading:
+        elif self.running and id not in self._awaited:
+            self._awaited[id] = request = object()
             self._say_closed(PageState(id, loading=True))
-            self._tasks.start(self._open(id))
+            self._tasks.start(self._open(id, request))
 
     def step(self, id: str, by: int) -> None:
         if page := self._pages.get(id):
@@ -106,15 +110,12 @@ class WebCards:
     def stop(self, id: str) -> None:
         if page := self._pages.get(id):
             page.stop()
+        elif id in self._awaited:
+            self.close(id)
 
     def close(self, id: str, problem: str = "") -> None:
         """The card stays, with its picture and its text."""
-        if page := self._pages.pop(id, None):
-            page.close()
-        self._frames.pop(id, None)
-        self._say_closed(PageState(id, problem=problem))
-        if page and not self._pages and self.running:
-            self._tasks.start(self._retire_browser())
+        self._keep(id, None, self._let_go(id, problem))
 
     def obey(self, message: Input) -> None:
         if page := self._pages.get(message.id):
@@ -136,21 +137,37 @@ class WebCards:
         shown = [viewer.cards[id] for viewer in self.viewers if id in viewer.cards]
         return max(shown, key=lambda viewport: viewport.scale, default=None)
 
-    async def _open(self, id: str) -> None:
+    def _let_go(self, id: str, problem: str = "") -> bytes | None:
+        """Gives the page's last picture, if that has not been kept yet."""
+        picture = page.close() if (page := self._pages.pop(id, None)) else None
+        self._awaited.pop(id, None)
+        self._frames.pop(id, None)
+        self._openers.pop(id, None)
+        self._say_closed(PageState(id, problem=problem))
+        if self._browser and self.running:
+            self._tasks.start(self._retire_browser())
+        return picture
+
+    async def _open(self, id: str, request: object) -> None:
         page, remark = None, ""
         try:
             if program := find_browser(self.setting):
                 async with self._starting, asyncio.timeout(_STARTING):
                     browser = self._browser = self._browser or self._start(program)
-                    page = self._admit_tab(id, browser, *await browser.open())
+                    target, session = await browser.open()
+                    if self._awaited.get(id) is request:
+                        page = self._admit_tab(id, browser, target, session)
+                    else:
+                        browser.devtools.tell("Target.closeTarget", targetId=target)
         except Problem as problem:
             return self.close(id, str(problem))
         except (OSError, Refused):
             remark = f"{Path(program or '').name} would not start, so this is the reader view. yuu.log has the details."
             await self._retire_browser()
+        if self._awaited.get(id) is not request:
+            return await self._retire_browser()
+        del self._awaited[id]
         page = page or self._admit(Reader(id, self._outlet, self.own_hosts, self._log))
-        if id not in self._scene.entities:
-            return self.close(id)
         page.go(self._scene.entities[id].address)
         return self._say(Remark(id, remark)) if remark else None
 
@@ -185,13 +202,13 @@ class WebCards:
     def _admit_tab(self, id: str, browser: "Browser", target: str, session: str) -> OpenPage:
         from yuu_shell.browsing.tab import Tab
 
-        card = self._scene.entities.get(id)
-        size = Viewport(card.width - 2, card.height - _TOOLBAR - 2, 1) if card else Viewport(0, 0, 1)
+        card = self._scene.entities[id]
+        size = Viewport(card.width - 2, card.height - _TOOLBAR - 2, 1)
         return self._admit(Tab(id, self._outlet, browser, target, session, self._viewport(id) or size))
 
     def _admit(self, page: OpenPage) -> OpenPage:
         if len(self._pages) >= MOST_OPEN:
-            self.close(min(self._pages, key=lambda id: bool(self._viewport(id))))
+            self.close(min(self._pages, key=lambda id: (self._pages[id].typed_in, bool(self._viewport(id)))))
         self._pages[id := page.state.id] = page
         self._closed.pop(id, None)
         page.look(self._viewport(id))
@@ -217,16 +234,20 @@ class WebCards:
 
     def _end(self, id: str, problem: str) -> None:
         """A new tab that came to nothing, such as a download's, leaves no empty card behind."""
+        opener = self._openers.get(id)
         self.close(id, problem)
-        if (opener := self._openers.pop(id, "")) and not self._scene.entities[id].address:
+        if opener and not self._scene.entities[id].address:
             self._scene.change("yuu", "durable", [Remove(id)])
             if problem:
                 self._say(Remark(opener, problem))
 
     def _note(self, change: Change, _: list[Operation]) -> None:
-        for operation in change.operations if self._pages else ():
-            if isinstance(operation, Remove) and operation.id in self._pages:
-                self.close(operation.id)
+        """A card that is removed, or that undo puts back as it was, has no more to do with its page."""
+        for operation in change.operations if self._pages or self._closed else ():
+            if isinstance(operation, Remove | Put) and (
+                (id := touched(operation)) in self._pages or id in self._closed
+            ):
+                self._let_go(id)
 
     def _say(self, message: ToCard) -> None:
         for viewer in self.viewers:
@@ -235,7 +256,10 @@ class WebCards:
             self.on_change()
 
     def _say_closed(self, state: PageState) -> None:
-        self._closed[state.id] = state
+        if state.loading or state.problem:
+            self._closed[state.id] = state
+        else:
+            self._closed.pop(state.id, None)
         self._say(state)
 
     def _draw(self, id: str, picture: bytes, scale: float) -> None:
@@ -250,15 +274,18 @@ class WebCards:
         saved = card.saved if picture is None else picture and self.kept.keep(picture)
         operations: list[Operation] = [Edit(id, saved=saved or "")]
         if reading:
-            moved = [Put(replace(card, address=reading.address))] * (reading.address != card.address)
-            named = Edit(id, title=_title(card, reading.title), form=reading.title)
-            operations = [*moved, *operations, named, rewrite(card, reading.text)]
+            named = Edit(id, address=reading.address, title=_title(card, reading.title), form=reading.title)
+            operations += [named, rewrite(card, reading.text)]
         self._scene.change("yuu", "durable", operations)
         if card.saved and card.saved != saved and card.saved not in self._pictures_in_use():
             self.kept.drop(card.saved)
 
     def _pictures_in_use(self) -> set[str]:
         return {entity.saved for entity in self._scene.entities.values() if entity.kind == "browser"}
+
+
+def _emptied(card: Entity, address: str) -> list[Operation]:
+    return [Edit(card.id, address=address, saved="", title=_title(card, ""), form=""), rewrite(card, "")]
 
 
 def _title(card: Entity, title: str) -> str:

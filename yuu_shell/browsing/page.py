@@ -64,6 +64,8 @@ class Tasks:
 class OpenPage(ABC):
     def __init__(self, state: PageState, outlet: Outlet) -> None:
         self.state, self._outlet, self._tasks = state, outlet, Tasks()
+        self.typed_in = False
+        """Closing it could lose the user's words."""
 
     @property
     def spent(self) -> bool:
@@ -86,8 +88,10 @@ class OpenPage(ABC):
     def obey(self, message: Input) -> None:  # noqa: B027
         pass
 
-    def close(self) -> None:
+    def close(self) -> bytes | None:
+        """Gives its last picture, if that has not been kept yet."""
         self._tasks.cancel()
+        return None
 
     def _show(self, **changes: object) -> None:
         if any(getattr(self.state, name) != value for name, value in changes.items()):

@@ -17,7 +17,7 @@ class Screencast:
         self._tell, self._draw = tell, draw
         self.viewport, self.running = affordable(viewport), False
         self._frames: list[Fields] = []
-        self._arrived = asyncio.Event()
+        self._arrived, self._last = asyncio.Event(), ""
 
     def start(self, viewport: Viewport | None = None) -> None:
         viewport = affordable(viewport) if viewport else self.viewport
@@ -35,18 +35,24 @@ class Screencast:
         self.running = False
         self._tell("Page.stopScreencast")
 
+    def redraw(self) -> None:
+        """Even if it looks as it did."""
+        self._last = ""
+        if self.running:
+            self._ask_afresh()
+
     def take(self, frame: Fields) -> None:
         self._frames.append(frame)
         self._arrived.set()
 
     async def run(self) -> None:
         """The browser sends only a few frames ahead of our thanks, so their pace is set here."""
-        clock, last = asyncio.get_running_loop().time, ""
+        clock = asyncio.get_running_loop().time
         while await self._arrived.wait():
             self._arrived.clear()
             frames, self._frames, began = self._frames, [], clock()
-            if (data := frames[-1]["data"]) != last:
-                last = data
+            if (data := frames[-1]["data"]) != self._last:
+                self._last = data
                 if picture := await asyncio.to_thread(encoded_anew, base64.b64decode(data)):
                     self._draw(picture, self.viewport.scale)
             await asyncio.sleep(_BETWEEN_FRAMES - (clock() - began))

@@ -32,6 +32,7 @@ class Tab(OpenPage):
         self._screencast = Screencast(self._tell, size, self._draw)
         self._seen = self._failed = self._pointing = self._used = False
         self._address, self._loading_until = "", time.monotonic() + _UNSEEN_LOADING
+        self._last_read = ""
         self._picture: bytes | None = None
         self._changed, self._urgent = asyncio.Event(), asyncio.Event()
         browser.listeners[session] = browser.listeners[target] = self._hear
@@ -90,19 +91,21 @@ class Tab(OpenPage):
                 kind = "keyUp" if not down else "keyDown" if text else "rawKeyDown"
                 names = {"key": key, "code": code, "windowsVirtualKeyCode": number}
                 self._tell("Input.dispatchKeyEvent", type=kind, modifiers=modifiers, text=text, **names)
+                self.typed_in |= bool(text.strip())
             case messages.Insert(_, text):
                 self._tell("Input.insertText", text=text[:MAX_TEXT])
+                self.typed_in = True
             case messages.Copy(_, cut):
                 self._tasks.start(self._copy(cut))
         if not isinstance(message, messages.Mouse) or message.action != "mouseMoved":
             self.touched = time.monotonic()
             self._urge()
 
-    def close(self) -> None:
+    def close(self) -> bytes | None:
         super().close()
-        self._keep(None)
         del self._browser.listeners[self._session], self._browser.listeners[self.target]
         self._browser.devtools.tell("Target.closeTarget", targetId=self.target)
+        return self._picture
 
     def _tell(self, method: str, **parameters: object) -> None:
         self._browser.devtools.tell(method, self._session, **parameters)
@@ -129,9 +132,11 @@ class Tab(OpenPage):
                 self._show(loading=True)
             case "Page.frameStoppedLoading" if main:
                 self._show(loading=False)
+                # Frames from before it had an address were dropped, and a still page sends no more.
+                self._screencast.redraw()
                 self._urge()
             case "Page.frameNavigated" if (frame := fields["frame"])["id"] == self.target:
-                self._failed = "unreachableUrl" in frame
+                self._failed, self.typed_in = "unreachableUrl" in frame, False
                 self._arrive(frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", ""))
             case "Page.navigatedWithinDocument" if main:
                 self._arrive(fields["url"])
@@ -246,6 +251,8 @@ class Tab(OpenPage):
             self._urge()
         elif not answers and self._seen:
             self._show(problem=_STUCK)
+            # It may only be busy, and come back without drawing anything new.
+            self._changed.set()
         elif not answers:
             self._outlet.end(self.state.id, "")
         elif not self._seen and not self._urgent.is_set():
@@ -257,18 +264,20 @@ class Tab(OpenPage):
         address, said = self._address, await self._ask(f"yuu.read({LONGEST_TEXT})")
         if address != self._address:
             return
-        if self._failed:
-            self._show(problem=explained(address, plain(said["error"])[:60].strip()))
-            return
-        self._show(problem="")
-        if said["refused"]:
-            self._refuse(ONLY_THE_WEB)
         if is_web(address) and len(address) <= LONGEST:
             self._keep(Reading(address, plain(said["title"]), plain(said["text"])))
+        self._show(problem=explained(address, plain(said["error"])[:60].strip()) if self._failed else "")
+        if said["refused"]:
+            self._refuse(ONLY_THE_WEB)
 
-    def _keep(self, reading: Reading | None) -> None:
-        picture, self._picture = self._picture, None
-        self._outlet.keep(self.state.id, reading, picture)
+    def _keep(self, reading: Reading) -> None:
+        """A page that fails to load again keeps what it had. A link that fails has nothing of the page it was in."""
+        if not self._failed:
+            self._last_read, picture, self._picture = reading.address, self._picture, None
+            self._outlet.keep(self.state.id, reading, picture)
+        elif self._last_read not in ("", reading.address):
+            self._last_read, self._picture = "", None
+            self._outlet.keep(self.state.id, Reading(reading.address, "", ""), b"")
 
     def _wake(self, viewport: Viewport | None = None) -> None:
         if not self._screencast.running:

@@ -37,10 +37,15 @@ def add_browsing_commands(
         view.select([new.id])
         return new
 
+    @commands.add("web.check")
+    def check(address: str) -> str:
+        """Gives an address as a card would open it, or says why none would. Loads nothing."""
+        return checked(address, cards.own_hosts)
+
     @commands.add("web.open")
     def open_page(address: str | None = None, id: str | None = None) -> str:
         """Loads an address in a new card, or in that one, and gives its id. With no address, the card's own."""
-        page = add(checked(address, cards.own_hosts)) if address is not None and id is None else card(id)
+        page = add(check(address)) if address is not None and id is None else card(id)
         cards.open(page.id, page.address if address is None else address)
         if page.height < _LOWEST and not page.pinned:
             scene.edit([Edit(page.id, width=max(page.width, SIZES["browser"][0]), height=SIZES["browser"][1])])
@@ -81,7 +86,7 @@ def add_browsing_commands(
 
     @commands.add("web.external", "Web page: open in my browser")
     def open_outside(id: str | None = None) -> None:
-        threading.Thread(target=webbrowser.open, args=[checked(card(id).address, ())]).start()
+        threading.Thread(target=webbrowser.open, args=[checked(card(id).address, ())], daemon=True).start()
 
     @commands.add("web.state", needs_app=True)
     def state(id: str | None = None) -> dict[str, Any]:

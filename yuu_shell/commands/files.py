@@ -110,11 +110,13 @@ def add_file_commands(
         from yuu_shell.store import importing
 
         part = await in_background(lambda: importing.from_clipboard(text, canvas, catalog))
-        ids = place(part, x, y) if part.entities else []
         # A copied card, like an imported one, waits for a click.
-        if ids and not canvas and scene.entities[ids[0]].kind == "browser":
-            commands.run("web.open", {"id": ids[0]})
-        return ids
+        if canvas or [entity.kind for entity in part.entities] != ["browser"]:
+            return place(part, x, y) if part.entities else []
+        commands.run("web.check", {"address": part.entities[0].address})
+        [id] = place(part, x, y)
+        commands.run("web.open", {"id": id})
+        return [id]
 
     @commands.add("files.list")
     def list_files(start: str) -> list[str]:
