@@ -220,7 +220,7 @@ def _entity(fields: Fields, z: int) -> tuple[Entity, _Own]:
         return replace(entity, kind=own.kind if own.kind in WRITTEN else kind, text=text, form=own.form), own
     if kind == "file":
         return replace(entity, address=content, title=own.title or PurePosixPath(content).name, blob=own.blob), own
-    return replace(entity, title=content) if kind == "group" else replace(entity, address=content), own
+    return replace(entity, title=content) if kind == "group" else replace(entity, address=content, form=own.form), own
 
 
 def _records(own: _Own, plan: str) -> list[Record]:
