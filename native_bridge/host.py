@@ -21,10 +21,14 @@ _out = os.fdopen(os.dup(1), "w")
 _writing = threading.Lock()
 
 
-def say(**message: str) -> None:
+def say(**message: object) -> None:
     with _writing:
         _out.write(json.dumps(message) + "\n")
         _out.flush()
+
+
+def say_moved(x: int, y: int, maximised: bool) -> None:
+    say(type="moved", place=[x, y], maximised=maximised)
 
 
 def end() -> None:
@@ -47,7 +51,7 @@ class Host:
     def obey(self, message: dict[str, Any]) -> None:
         page = message.get("page", "canvas")
         if message["type"] == "load" and page not in self._browsers:
-            self._open(page, message["url"], [round(message[side] * self._scale) for side in ("width", "height")])
+            self._open(page, message)
         elif message["type"] == "load":
             self._guards[page].url = message["url"]
             self._browsers[page].LoadUrl(message["url"])
@@ -55,11 +59,14 @@ class Host:
             self._browsers[page].ExecuteJavascript(message["script"])
         elif message["type"] == "raise" and page in self._browsers:
             x11.activate(self._browsers[page].GetWindowHandle())
+        elif message["type"] == "icon" and page in self._browsers:
+            x11.set_icon(self._browsers[page].GetWindowHandle(), message["side"], message["pixels"])
 
-    def _open(self, page: str, url: str, size: list[int]) -> None:
-        place = cef.WindowInfo()
+    def _open(self, page: str, load: dict[str, Any]) -> None:
+        place, url = cef.WindowInfo(), load["url"]
         if page == "canvas":
-            place.SetAsChild(0, [0, 0, *size])
+            size = [round(load[side] * self._scale) for side in ("width", "height")]
+            place.SetAsChild(0, x11.fitted(load["place"], size, self._scale))
         else:
             place.SetAsOffscreen(0)
         settings = {"plugins_disabled": True, "webgl_disabled": True, "windowless_frame_rate": 1}
@@ -70,7 +77,11 @@ class Host:
         browser.SetClientHandler(guard)
         if page == "canvas":
             browser.SetClientHandler(Window(say))
-            x11.describe(browser.GetWindowHandle(), self._scale)
+            window = browser.GetWindowHandle()
+            x11.describe(window, self._scale)
+            if load["maximised"]:
+                x11.maximise(window)
+            threading.Thread(target=x11.follow, args=[window, say_moved], daemon=True).start()
         else:
             browser.SetClientHandler(Hidden())
             browser.WasHidden(True)
@@ -81,6 +92,8 @@ def main() -> None:
     sys.excepthook = fail
     # Chromium makes folders in the one that it runs in. None can be made here.
     os.chdir("/proc")
+    # Importing cefpython3 has replaced this, which would leave Chromium's other processes to the system's libraries.
+    os.environ["LD_LIBRARY_PATH"] += f":{sys.prefix}/lib"
     scale = x11.display_scale()
     host, running = Host(scale), threading.Event()
 

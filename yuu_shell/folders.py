@@ -10,9 +10,14 @@ PACKAGE = Path(__file__).parent
 _CARRIER = PACKAGE if (PACKAGE / "web").is_dir() else PACKAGE.parent
 WEB = _CARRIER / "web"
 NATIVE_BRIDGE = _CARRIER / "native_bridge"
+ICON = PACKAGE / "window/icon.svg"
+# The packaged binary has this package in python/lib/python3.N/site-packages.
+BUNDLE = PACKAGE.parents[4] if (PACKAGE / "bundled").exists() else None
 
 
 def downloads() -> Path:
+    if chosen := os.environ.get("YUU_MODELS"):
+        return Path(chosen).expanduser().absolute()
     return platformdirs.user_cache_path("yuu", appauthor=False)
 
 
@@ -34,6 +39,7 @@ class Home:
         self.door = state / f"{own}open-yuu.html"
         self.log = state / f"{own}yuu.log"
         self.renderer = state / f"{own}gl-renderer.txt"
+        self.window = state / f"{own}window.json"
         self.sessions = state / f"{own}sessions"
         self.servers = state / f"{own}servers.json"
         self.keys = state / f"{own}keys.json"

@@ -5,11 +5,22 @@ import hashlib
 import platform
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from yuu_shell.runtimes.downloads import Meter, Progress, RemoteFile, Report, fetch, install_once, unreachable
+from yuu_shell import folders
+from yuu_shell.runtimes.downloads import (
+    Meter,
+    Progress,
+    RemoteFile,
+    Report,
+    fetch,
+    install_once,
+    installed,
+    unreachable,
+)
 
 LOCK = Path(__file__).with_name("host.lock")
 FOLDER_NAME = f"host-{hashlib.sha256(LOCK.read_bytes()).hexdigest()[:8]}"
@@ -22,21 +33,29 @@ class HostLock(msgspec.Struct):
     conda: list[RemoteFile]
 
 
+def installed_runtime() -> Path | None:
+    return folders.BUNDLE / "host" if folders.BUNDLE else installed(FOLDER_NAME)
+
+
 def host_runtime(report: Report) -> Path:
-    def build(scratch: Path, prefix: Path) -> None:
-        lock = msgspec.json.decode(LOCK.read_bytes(), type=HostLock)
-        asyncio.run(_install_conda(lock.conda, scratch / "conda", prefix, report))
-        fetch([lock.wheel], scratch, "the window's browser", report)
-        report(Progress(f"Unpacking {_LABEL}"))
-        site = prefix / "lib/python3.7/site-packages"
-        with zipfile.ZipFile(scratch / lock.wheel.name) as wheel:
-            wheel.extractall(site)
-        (site / "cefpython3/subprocess").chmod(0o755)
-
-    return install_once(FOLDER_NAME, _LABEL, report, build)
+    return installed_runtime() or install_once(FOLDER_NAME, _LABEL, report, partial(build_runtime, report=report))
 
 
-async def _install_conda(packages: list[RemoteFile], cache: Path, prefix: Path, report: Report) -> None:
+def build_runtime(scratch: Path, prefix: Path, report: Report, as_if_at: Path | None = None) -> None:
+    lock = msgspec.json.decode(LOCK.read_bytes(), type=HostLock)
+    asyncio.run(install_conda(lock.conda, scratch / "conda", prefix, report, as_if_at))
+    fetch([lock.wheel], scratch, "the window's browser", report)
+    report(Progress(f"Unpacking {_LABEL}"))
+    site = prefix / "lib/python3.7/site-packages"
+    with zipfile.ZipFile(scratch / lock.wheel.name) as wheel:
+        wheel.extractall(site)
+    (site / "cefpython3/subprocess").chmod(0o755)
+
+
+async def install_conda(
+    packages: list[RemoteFile], cache: Path, prefix: Path, report: Report, as_if_at: Path | None = None
+) -> None:
+    """Conda's libraries have their prefix written into them. `as_if_at` has another written in its place."""
     import rattler
     from rattler.exceptions import InstallerError
 
@@ -62,6 +81,12 @@ async def _install_conda(packages: list[RemoteFile], cache: Path, prefix: Path, 
 
     try:
         reporter = Reporter()  # type: ignore[abstract]  # Its other methods are optional.
-        await rattler.install([record(p) for p in packages], prefix, cache_dir=cache, reporter=reporter)
+        await rattler.install(
+            [record(p) for p in packages],
+            prefix,
+            cache_dir=cache,
+            reporter=reporter,
+            alternative_target_prefix=as_if_at,
+        )
     except InstallerError as error:
         raise unreachable(_LABEL, str(error).splitlines()[0]) from error

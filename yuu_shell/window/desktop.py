@@ -14,31 +14,29 @@ import msgspec
 from yuu_shell.background import in_background
 from yuu_shell.dictation.messages import Control, Heard, Status
 from yuu_shell.dictation.titles import TitleReader
+from yuu_shell.folders import Home
 from yuu_shell.notices import Notices
 from yuu_shell.orchestrator.events import Events
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes.downloads import Progress
 from yuu_shell.runtimes.host import host_runtime
+from yuu_shell.scene.changes import SetTheme
 from yuu_shell.scene.scene import Scene
 from yuu_shell.store.private import write_private
-from yuu_shell.window import gl_probe, host
+from yuu_shell.window import appearance, gl_probe, host
 
 _heard = msgspec.json.Decoder(Heard)
 _ATTEMPTS = 4
+_COMES_TO_REST = 0.5
 
 
 class Desktop:
     def __init__(
-        self,
-        scene: Scene,
-        notices: Notices,
-        events: Events,
-        renderer_file: Path,
-        log: IO[bytes],
-        early: host.Host | None,
+        self, scene: Scene, notices: Notices, events: Events, home: Home, log: IO[bytes], early: host.Host | None
     ) -> None:
         self._scene, self._notices, self._events = scene, notices, events
-        self._renderer_file, self._log = renderer_file, log
+        self._home, self._log = home, log
+        self._remembered = appearance.Remembered.read(home.window)
         self.on_heard: Callable[[Heard, str], None] = lambda *_: None
         self.on_dropped: Callable[[str], None] = lambda _: None
         self.on_closed: Callable[[], None] = lambda: None
@@ -46,26 +44,30 @@ class Desktop:
         self._host, self._told = early, early is not None
         self._addresses: dict[host.PageName, str] = {}
         self._titles = TitleReader()
-        self._shown = asyncio.Event()
+        self._shown, self._moved = asyncio.Event(), asyncio.Event()
+        self._has_icon = False
 
     @property
     def pid(self) -> int | None:
         return self._host.process.pid if self._host else None
 
     async def run(self) -> None:
-        # The window does not wait for the probe if it has an earlier answer. A new one is for the next start.
-        probing = asyncio.create_task(self._probe_later()) if self._host else None
-        self._host = self._host or host.new_host(await self._fetch_runtime(), await self._probe(), self._log)
-        self._host.process.hear = self._hear
+        # A window that has had a head start does not wait for the probe. Its answer is for the next start.
+        beside = [self._follow_theme(), self._follow_window(), *([self._probe_later()] if self._host else [])]
+        tasks = [asyncio.create_task(work) for work in beside]
         try:
+            self._host = self._host or host.new_host(await self._fetch_runtime(), await self._probe(), self._log)
+            self._host.process.hear = self._hear
             await self._host.process.keep_running(self._started, self._ended)
         finally:
-            if probing:
-                probing.cancel()
+            for task in tasks:
+                task.cancel()
+            self._remembered.write(self._home.window)
 
     def load(self, page: host.PageName, url: str) -> None:
         self._addresses[page] = url
-        self.send(host.Load(page, url, round(self._scene.camera.width), round(self._scene.camera.height)))
+        camera, was = self._scene.camera, self._remembered
+        self.send(host.Load(page, url, round(camera.width), round(camera.height), was.place, was.maximised))
 
     def tell(self, control: Control) -> None:
         self.send(host.Execute("dictation", f"window.yuu && yuu.obey({msgspec.json.encode(control).decode()})"))
@@ -87,14 +89,33 @@ class Desktop:
     async def _probe(self) -> str:
         renderer = await gl_probe.read_renderer()
         with suppress(OSError):
-            write_private(self._renderer_file, renderer.encode())
+            write_private(self._home.renderer, renderer.encode())
         return renderer
 
     async def _probe_later(self) -> None:
         await self._shown.wait()
         await self._probe()
 
+    async def _follow_theme(self) -> None:
+        """The user's own choice holds until the desktop changes."""
+        async for dark in appearance.darkness():
+            if dark != self._remembered.desktop_is_dark:
+                self._scene.change("yuu", "durable", [SetTheme("dark" if dark else "light")])
+                self._remembered.desktop_is_dark = dark
+                self._remembered.write(self._home.window)
+
+    async def _follow_window(self) -> None:
+        """A new window reports its place at once. The pause also keeps drawing the icon out of the start."""
+        while await self._moved.wait():
+            await asyncio.sleep(_COMES_TO_REST)
+            self._moved.clear()
+            self._remembered.write(self._home.window)
+            if not self._has_icon:
+                self._has_icon = True
+                self.send(await in_background(appearance.icon))
+
     def _started(self) -> None:
+        self._has_icon = False
         self._events.record("window.start", gpu=bool(self._host and self._host.gpu))
         for page, url in () if self._told else self._addresses.items():
             self.load(page, url)
@@ -129,5 +150,8 @@ class Desktop:
                 self._events.record("window.crash", page=page)
                 if page == "dictation":
                     self.on_heard(Status("starting"), "")
+            case host.Moved(place, maximised):
+                self._remembered.place, self._remembered.maximised = place, maximised
+                self._moved.set()
             case host.Closed():
                 self.on_closed()

@@ -7,8 +7,7 @@ import msgspec
 
 from yuu_shell import folders
 from yuu_shell.children import Child
-from yuu_shell.runtimes.downloads import installed
-from yuu_shell.runtimes.host import FOLDER_NAME
+from yuu_shell.runtimes.host import installed_runtime
 from yuu_shell.window.gl_probe import is_hardware
 
 PageName = Literal["canvas", "dictation"]
@@ -40,6 +39,14 @@ class Load(_Message, frozen=True):
     url: str
     width: int
     height: int
+    place: tuple[int, int] | None = None
+    maximised: bool = False
+
+
+class Icon(_Message, frozen=True):
+    side: int
+    pixels: list[int]
+    """Each is ARGB."""
 
 
 class Execute(_Message, frozen=True):
@@ -71,11 +78,16 @@ class Crashed(_Message, frozen=True):
     page: PageName
 
 
+class Moved(_Message, frozen=True):
+    place: tuple[int, int]
+    maximised: bool
+
+
 class Closed(_Message, frozen=True):
     pass
 
 
-HostSaid = Title | Link | Refused | Crashed | Closed
+HostSaid = Title | Link | Refused | Crashed | Moved | Closed
 
 
 def host_python(runtime: Path) -> list[str]:
@@ -84,9 +96,11 @@ def host_python(runtime: Path) -> list[str]:
 
 
 def host_environment(runtime: Path) -> dict[str, str]:
-    """The runtime's libraries, with the system's fonts."""
-    fonts = {"FONTCONFIG_PATH": "/etc/fonts"} if Path("/etc/fonts/fonts.conf").exists() else {}
-    return {"LD_LIBRARY_PATH": str(runtime / "lib"), **fonts}
+    """The runtime's libraries, with the system's fonts. They find their data wherever the runtime has been moved."""
+    fonts = "/etc/fonts" if Path("/etc/fonts/fonts.conf").exists() else str(runtime / "etc/fonts")
+    places = {"LD_LIBRARY_PATH": "lib", "XLOCALEDIR": "share/X11/locale", "ALSA_CONFIG_DIR": "share/alsa"}
+    own = {name: str(runtime / place) for name, place in places.items()}
+    return {**own, "FONTCONFIG_PATH": fonts, "FONTCONFIG_FILE": f"{fonts}/fonts.conf"}
 
 
 def host_command(runtime: Path, gpu: bool) -> list[str]:
@@ -107,9 +121,9 @@ def new_host(runtime: Path, renderer: str, log: IO[bytes]) -> Host:
 
 
 async def head_start(renderer_file: Path, log: IO[bytes]) -> Host | None:
-    """Where an earlier run has left all that it needs, Chromium starts while the shell is still loading."""
-    if not (runtime := installed(FOLDER_NAME)) or not renderer_file.exists():
+    """Chromium starts while the shell is still loading. Until a probe has found a GPU, it draws in software."""
+    if not (runtime := installed_runtime()):
         return None
-    host = new_host(runtime, renderer_file.read_text(errors="replace"), log)
+    host = new_host(runtime, renderer_file.read_text(errors="replace") if renderer_file.exists() else "", log)
     await host.process.spawn()
     return host
