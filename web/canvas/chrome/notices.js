@@ -5,6 +5,7 @@ import { button, byId, icon, make, within, write } from "../dom.js";
 
 const ICONS = { progress: "loader-circle", offer: "info", error: "circle-alert", flash: "check" };
 const FLASH_FOR = 8000;
+const ENOUGH_TO_TELL = 3000;
 
 export class NoticeList {
   /** @param {Shell} shell */
@@ -14,6 +15,8 @@ export class NoticeList {
     this.rows = new Map();
     /** @type {HTMLElement | null} */
     this.flashed = null;
+    /** @type {WeakMap<Element, {time: number, done: number}>} A download that resumes does not begin at nothing. */
+    this.began = new WeakMap();
   }
 
   /** @param {Notice[]} notices */
@@ -28,9 +31,24 @@ export class NoticeList {
       const bar = row.querySelector("progress");
       if (bar) bar.value = notice.done / notice.total;
       const amount = row.querySelector(".amount");
-      if (amount) write(amount, `${Math.round(notice.done / 1e6)} of ${Math.round(notice.total / 1e6)} MB`);
+      if (amount) write(amount, this.amount(row, notice));
     }
     for (const row of had.values()) row.remove();
+    byId("welcome").classList.toggle("beside-notices", notices.length > 0);
+  }
+
+  /**
+   * @param {Element} row
+   * @param {Notice} notice
+   */
+  amount(row, { done, total }) {
+    const now = performance.now();
+    const first = this.began.get(row) || { time: now, done };
+    if (done) this.began.set(row, first);
+    const size = `${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
+    if (now - first.time < ENOUGH_TO_TELL || done <= first.done) return size;
+    const minutes = Math.round(((total - done) * (now - first.time)) / (done - first.done) / 60000);
+    return `${size} · ${minutes < 1 ? "under 1 min" : minutes < 120 ? `${minutes} min` : `${Math.round(minutes / 60)} h`} left`;
   }
 
   /** @param {Pick<Notice, "kind" | "text"> & Partial<Notice>} notice What came of what the user just did. It replaces the last one. */

@@ -27,7 +27,8 @@ export class Toolbar {
       "Leave the parking lot",
     );
     this.leave.hidden = true;
-    byId("toolbar").append(...this.buttons, this.leave);
+    const help = button("Show the keys (?)", () => desk.run("keys.show"), icon("keyboard"));
+    byId("toolbar").append(...this.buttons, help, this.leave);
   }
 
   name() {
