@@ -12,10 +12,61 @@ from yuu_shell.folders import Home
 from yuu_shell.problem import Misuse, Problem
 from yuu_shell.terminal.printing import tell
 
+_EXAMPLES = {
+    "yuu": """yuu                                  # opens the window: press Ctrl+Shift+D, speak, press Enter
+        yuu --browser                        # the same canvas, in your browser
+        yuu --headless                       # on a server: prints the address, and an ssh line for it
+        yuu ask "A good name for a cat?"     # no window or microphone needed
+        yuu doctor --fetch                   # downloads the models now
+        yuu ask --help                       # each command has examples""",
+    "ask": """yuu ask "What is a good name for a cat?"
+        yuu ask --to new --audio memo.m4a
+        git diff | yuu ask -""",
+    "status": """yuu status
+        yuu status --json | jq .ready""",
+    "scene": """yuu scene
+        yuu scene --json | jq -r '.entities[].title'""",
+    "events": """yuu events --follow | grep dictation.final""",
+    "do": """yuu do                               # lists the commands
+        yuu do dictation.toggle              # for a key that works in any program
+        yuu do entity.create '{"text": "Budget: 900 euros"}'""",
+    "import": """yuu import trip.canvas
+        yuu import notes/*.md map.png""",
+    "export": """yuu export trip.canvas
+        yuu export --id ID talk.md           # `yuu scene` lists the ids""",
+    "transcribe": """yuu transcribe memo.m4a
+        yuu transcribe --json *.wav""",
+    "dictation": """yuu dictation                        # prints the address to open""",
+    "doctor": """yuu doctor
+        yuu doctor --fetch
+        yuu --models /media/stick/yuu doctor --fetch   # for a machine that is offline""",
+    "install": """yuu install
+        yuu --models /srv/yuu-models install # the menu's entry uses that folder
+        yuu install --remove""",
+    "completion": """eval "$(yuu completion bash)"        # in ~/.bashrc
+        eval "$(yuu completion zsh)"         # in ~/.zshrc, after compinit
+        yuu completion fish | source         # in ~/.config/fish/config.fish""",
+    "quit": """yuu quit
+        yuu --dev quit""",
+}
+
+
+def _examples(name: str) -> str:
+    return "\n  ".join(["examples:", *map(str.strip, _EXAMPLES[name].splitlines())])
+
+
+def _command_names(parsed_args: argparse.Namespace, **_: object) -> dict[str, str]:
+    from yuu_shell.terminal.completion import command_names
+
+    return command_names(parsed_args.dev)
+
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
-        "yuu", description="A canvas for thinking aloud with AI agents. With no command, opens the window."
+        "yuu",
+        description="A canvas for thinking aloud with AI agents. With no command, opens the window.",
+        epilog=_examples("yuu"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     top.add_argument("--version", action="version", version=f"yuu {__version__}")
     top.add_argument("--dev", action="store_true", help="use dev mode, which has its own files and reloads on changes")
@@ -23,11 +74,14 @@ def parser() -> argparse.ArgumentParser:
     where.add_argument("--browser", action="store_true", help="open the canvas in your browser")
     where.add_argument("--headless", action="store_true", help="run without a window, and print the canvas's address")
     top.add_argument("--json", action="store_true", help="print results as JSON")
+    top.add_argument("--models", metavar="DIR", help="keep the models there; one that has them all may be read-only")
     top.set_defaults(run="launch:start")
     commands = top.add_subparsers(metavar="COMMAND")
 
     def command(name: str, run: str, summary: str) -> argparse.ArgumentParser:
-        one = commands.add_parser(name, help=summary, description=summary)
+        one = commands.add_parser(
+            name, help=summary, description=summary, epilog=_examples(name), formatter_class=top.formatter_class
+        )
         one.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print the result as JSON")
         one.set_defaults(run=run)
         return one
@@ -42,7 +96,7 @@ def parser() -> argparse.ArgumentParser:
     events = command("events", "queries:events", "recent events as JSON lines, oldest first")
     events.add_argument("--follow", action="store_true", help="go on printing them as they happen")
     do = command("do", "queries:do", "run a command from the table, or list them")
-    do.add_argument("name", nargs="?", metavar="COMMAND")
+    do.add_argument("name", nargs="?", metavar="COMMAND").completer = _command_names  # type: ignore[attr-defined]
     do.add_argument("arguments", nargs="?", default="{}", metavar="JSON", help="- reads it from standard input")
     bring = command("import", "queries:import_files", "add a JSON Canvas, notes, pictures or other files to the canvas")
     bring.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -52,13 +106,25 @@ def parser() -> argparse.ArgumentParser:
     transcribe = command("transcribe", "transcribe:transcribe", "print one line of text for each audio file")
     transcribe.add_argument("files", nargs="+", type=Path, metavar="FILE")
     command("dictation", "dictation:dictation", "serve the dictation page alone, for any browser")
-    command("doctor", "doctor:doctor", "check each part, and name the remedy")
+    doctor = command("doctor", "doctor:doctor", "check each part, and name the remedy")
+    doctor.add_argument("--fetch", action="store_true", help="first download all that your settings need")
+    install = command("install", "installing:install", "add Yuu to your menu, PATH and shell completion")
+    install.add_argument("--remove", action="store_true", help="take it out again; your canvas and the models stay")
+    completion = command("completion", "completion:completion", "print the script that lets a shell complete yuu")
+    completion.add_argument("shell", choices=["bash", "zsh", "fish"])
     command("quit", "queries:quit_yuu", "save and exit")
     return top
 
 
 def main() -> int:
-    options = parser().parse_args()
+    arguments = parser()
+    if "_ARGCOMPLETE" in os.environ:
+        import argcomplete
+
+        argcomplete.autocomplete(arguments, always_complete_options=False)
+    options = arguments.parse_args()
+    if options.models:
+        os.environ["YUU_MODELS"] = str(Path(options.models).expanduser().absolute())
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # Windows would give a pipe a code page that cannot hold most of what people say.
         if isinstance(stream, io.TextIOWrapper) and sys.platform == "win32":

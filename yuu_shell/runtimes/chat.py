@@ -24,7 +24,7 @@ class ChatModel(msgspec.Struct, frozen=True):
 
     def install(self, report: Report) -> Path:
         def build(scratch: Path, folder: Path) -> None:
-            self.source.fetch(scratch, self.name, report)
+            self.source.fetch(scratch, f"the chat model {self.name}", report)
             if self.quantise_to:
                 from yuu_shell.runtimes.gguf_conversion import convert_smollm
 

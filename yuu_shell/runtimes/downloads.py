@@ -2,9 +2,12 @@
 
 import hashlib
 import io
+import os
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,9 +80,35 @@ class HubModel(msgspec.Struct, frozen=True):
         return install_once(self.folder_name, label, report, build)
 
 
+class NotHere(Problem):
+    pass
+
+
+_may_download = ContextVar("may_download", default=True)
+
+
+@contextmanager
+def only_what_is_here() -> Iterator[None]:
+    """Within this, anything that would have to be downloaded raises `NotHere`."""
+    before = _may_download.set(False)
+    try:
+        yield
+    finally:
+        _may_download.reset(before)
+
+
 def installed(name: str) -> Path | None:
     folder = folders.downloads() / name
     return folder if (folder / ".complete").exists() else None
+
+
+def keep_copilot_with_the_models() -> None:
+    """Its SDK has a cache of its own, which a chosen folder of models would leave behind."""
+    if os.environ.get("YUU_MODELS"):
+        from importlib.metadata import version
+
+        folder = folders.downloads() / f"copilot-{version('github-copilot-sdk')}"
+        os.environ.setdefault("COPILOT_CLI_EXTRACT_DIR", str(folder))
 
 
 def install_once(name: str, label: str, report: Report, build: Callable[[Path, Path], None]) -> Path:
@@ -89,6 +118,8 @@ def install_once(name: str, label: str, report: Report, build: Callable[[Path, P
     """
     if found := installed(name):
         return found
+    if not _may_download.get():
+        raise NotHere(label)
     folder = folders.downloads() / name
     scratch = folder.with_name(f"{name}.partial")
     lock = FileLock(folder.with_name(f"{name}.lock"))
@@ -108,7 +139,8 @@ def install_once(name: str, label: str, report: Report, build: Callable[[Path, P
     except OSError as error:
         raise Problem(
             f"Could not store {label} in {folder.parent}: {error.strerror or error}. "
-            "Make sure that the folder is writable and has room, then try again."
+            "Make sure that the folder is writable and has room, then try again. "
+            "For a machine that is offline, `yuu doctor --fetch` on another fills it."
         ) from error
     finally:
         lock.release()
@@ -161,6 +193,12 @@ def fetch(files: Sequence[RemoteFile], into: Path, label: str, report: Report) -
             except httpx2.HTTPError as error:
                 response = getattr(error, "response", None)
                 raise unreachable(label, f"HTTP {response.status_code}" if response else error) from error
+            except OSError as error:
+                if error.errno:
+                    raise
+                # A whole answer of the wrong size, such as a network's sign-in page. It must not be resumed.
+                path.unlink()
+                raise unreachable(label, "something else came in its place") from error
         if file.sha256 and _digest(path) != file.sha256:
             path.unlink()
             raise Problem(f"The download of {label} arrived damaged and was discarded. Try again.")

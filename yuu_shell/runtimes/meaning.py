@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from yuu_shell.runtimes.downloads import HubModel, Report
 
 Vector = NDArray[np.float32]
-_MODEL = HubModel(
+MODEL = HubModel(
     "Xenova/all-MiniLM-L6-v2",
     "751bff37182d3f1213fa05d7196b954e230abad9",
     "onnx/model_quantized.onnx",
@@ -22,12 +22,16 @@ _MODEL = HubModel(
 _MOST_TOKENS = 96
 
 
+def routing_model(report: Report) -> Path:
+    return MODEL.install("the model that matches topics", report)
+
+
 class Meaning:
     def __init__(self, report: Report) -> None:
-        folder = _MODEL.install("the routing model", report)
+        folder = routing_model(report)
         options = onnxruntime.SessionOptions()
         options.inter_op_num_threads = options.intra_op_num_threads = 1
-        self._model = onnxruntime.InferenceSession(folder / Path(_MODEL.weights).name, options)
+        self._model = onnxruntime.InferenceSession(folder / Path(MODEL.weights).name, options)
         self._tokens = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokens.no_padding()
         self._tokens.enable_truncation(_MOST_TOKENS)

@@ -1,17 +1,23 @@
-"""Only one Yuu has a home open at a time. The others talk to it, or wait their turn."""
+"""Only one Yuu has a home open at a time. The others talk to it, or wait their turn.
 
-import http.client
+Importing filelock and http.client would take longer than all the rest of `yuu status`, so talking needs neither.
+"""
+
 import json
+import socket
+import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple
-
-from filelock import FileLock, Timeout
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yuu_shell.folders import Home
+from yuu_shell.ports import HOST
 from yuu_shell.problem import NOT_RUNNING, Misuse, Problem
 from yuu_shell.terminal.printing import tell
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 Line = dict[str, Any]
 _QUIET_WAIT, _LONGEST_EXIT = 2, 30
@@ -25,6 +31,11 @@ class Address(NamedTuple):
 @contextmanager
 def reach(home: Home, patient: bool = True) -> Iterator[Address | None]:
     """The running app's address; or else None, and the home is ours for as long as this lasts."""
+    if address := running(home):
+        yield address
+        return
+    from filelock import FileLock
+
     lock = FileLock(home.lock, mode=0o600)
     try:
         home.create()
@@ -62,6 +73,8 @@ def request(home: Home, body: Line, hear: Callable[[Line], None] = lambda _: Non
 
 
 def wait_for_exit(home: Home) -> None:
+    from filelock import FileLock, Timeout
+
     try:
         with FileLock(home.lock, timeout=_LONGEST_EXIT, mode=0o600):
             pass
@@ -75,23 +88,49 @@ def post(address: Address, body: bytes, take: Callable[[Line], None]) -> None:
 
 
 def _lines(address: Address, body: bytes) -> Iterator[bytes]:
-    connection = http.client.HTTPConnection("127.0.0.1", address.port)
+    """The app sends each line as one chunk of its response, and an empty chunk at the end."""
+    head = (
+        f"POST /api HTTP/1.1\r\nHost: {HOST}:{address.port}\r\nAuthorization: Bearer {address.secret}\r\n"
+        f"Content-Length: {len(body)}\r\nConnection: close\r\n\r\n"
+    )
     try:
-        connection.request("POST", "/api", body, {"Authorization": f"Bearer {address.secret}"})
-        response = connection.getresponse()
-        if response.status != 200:
-            raise Problem(f"Yuu refused the request: {response.read().decode()}")
-        rest = b""
-        while piece := response.read1(1 << 20):
-            *lines, rest = (rest + piece).split(b"\n") if b"\n" in piece else [rest + piece]
-            yield from lines
-    except (OSError, http.client.HTTPException) as error:
+        with socket.socket() as connection, connection.makefile("rb") as response:
+            connection.connect((HOST, address.port))
+            connection.sendall(head.encode() + body)
+            _, status, _ = response.readline().split(b" ", 2)
+            while response.readline().strip():
+                pass
+            if status != b"200":
+                raise Problem(f"Yuu refused the request: {response.read().decode()}")
+            while size := int(response.readline(), 16):
+                line = response.read(size + 2)
+                if len(line) < size:
+                    raise EOFError
+                yield line
+    except (OSError, ValueError, EOFError) as error:
         raise Problem("Yuu closed before it had answered. Start it again with `yuu`.") from error
-    finally:
-        connection.close()
 
 
-def _address_or_lock(home: Home, lock: FileLock, patient: bool) -> Address | None:
+def running(home: Home) -> Address | None:
+    """An address counts only while its Yuu holds the lock: after a kill, the port may be another program's."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError), home.lock.open("rb") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return _published(home)
+    return None
+
+
+def _published(home: Home) -> Address:
+    return Address(**json.loads(home.address.read_bytes()))
+
+
+def _address_or_lock(home: Home, lock: "FileLock", patient: bool) -> Address | None:
+    from filelock import Timeout
+
     patience = time.monotonic() + _QUIET_WAIT
     while True:
         try:
@@ -102,7 +141,7 @@ def _address_or_lock(home: Home, lock: FileLock, patient: bool) -> Address | Non
             home.address.unlink(missing_ok=True)
             return None
         try:
-            return Address(**json.loads(home.address.read_bytes()))
+            return _published(home)
         except FileNotFoundError:
             if time.monotonic() > patience:
                 if not patient:

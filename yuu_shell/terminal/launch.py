@@ -21,6 +21,7 @@ import msgspec
 
 from yuu_shell.folders import Home
 from yuu_shell.problem import Problem
+from yuu_shell.runtimes.downloads import keep_copilot_with_the_models
 from yuu_shell.store.private import open_private, write_private
 from yuu_shell.terminal.instance import Address, Line, post, reach
 from yuu_shell.terminal.printing import Steps, show, show_json, tell
@@ -87,6 +88,10 @@ def _run(home: Home, mode: "Mode", work: Callable[["App"], Awaitable[None]]) -> 
 
     async def main() -> bool:
         early = await head_start(home.renderer, log) if mode == "window" else None
+        if mode == "window" and not early:
+            tell(
+                "The window opens when its runtime has been downloaded, which happens once. `yuu --browser` needs none."
+            )
         from yuu_shell.app import App
 
         app = App(home, mode, log, early)
@@ -101,6 +106,7 @@ def _run(home: Home, mode: "Mode", work: Callable[["App"], Awaitable[None]]) -> 
         return app.restarting
 
     gc.disable()
+    keep_copilot_with_the_models()
     with open_private(home.log, "ab") as log:
         if log.tell() > _LONGEST_LOG:
             log.truncate(0)
