@@ -1,18 +1,22 @@
 # Sourced by the scripts that use the desktop rig: an X server, a window manager, browsers and a microphone.
 rig_packages=(
-    espeak-ng
+    dbus-daemon espeak-ng fish zsh
     chromium firefox-esr fonts-dejavu-core fonts-inter fonts-noto-color-emoji fonts-wqy-microhei git iproute2 libgl1
     libgl1-mesa-dri openbox pulseaudio pulseaudio-utils python3-venv tk tkdnd wmctrl x11-utils x11-xkb-utils xclip
     xdotool xvfb
 )
 
 install_system_packages() {
+    install_with_apt "${rig_packages[@]}" "$@"
+}
+
+install_with_apt() {
     if ! command -v apt-get >/dev/null; then
-        echo "No apt here. The tests need this system's versions of: ${rig_packages[*]}" >&2
+        echo "No apt here. This needs your system's versions of: $*" >&2
         return
     fi
     local missing=() package as_root=()
-    for package in "${rig_packages[@]}" "$@"; do
+    for package in "$@"; do
         dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
     done
     [ ${#missing[@]} = 0 ] && return

@@ -4,7 +4,10 @@ import os
 import signal
 import statistics
 import subprocess
+import sys
 import time
+from collections import defaultdict
+from pathlib import Path
 
 from tests.benchmarks.report import table
 from tests.benchmarks.setting import closed_desk
@@ -29,7 +32,15 @@ cef.MessageLoop()
 """
 
 
-def run(_):
+def add_arguments(parser):
+    parser.add_argument("--bundle", action="store_true", help="dist/yuu against the checkout, and the quick commands")
+
+
+def run(options):
+    _bundle() if options.bundle else _against_a_bare_window()
+
+
+def _against_a_bare_window():
     rows = []
     for count in (0, 10_000, 100_000):
         with closed_desk(samples.cards(count), YUU) as desk:
@@ -37,6 +48,33 @@ def run(_):
             bare, yuu = map(statistics.median, zip(*((_bare(desk), _yuu(desk)) for _ in range(RUNS)), strict=True))
         rows.append([f"{count:,}", f"{yuu * 1000:.0f} ms", f"{bare * 1000:.0f} ms", f"{yuu / bare:.1f}x"])
     table(["Cards", "Yuu", "Bare window", "Ratio"], rows)
+
+
+def _bundle():
+    """The two take turns, so that both meet the same load."""
+    bundle = Path(__file__).parents[2] / "dist/yuu"
+    ways = {"Checkout": (YUU, sys.executable), "Bundle": ([bundle / "yuu"], bundle / "python/bin/python3")}
+    times = {name: defaultdict(list) for name in ways}
+    with closed_desk(command=YUU) as desk:
+        desk.start().quit()
+        for _ in range(RUNS):
+            for name, (desk.command, _) in ways.items():
+                times[name]["Start"].append(_yuu(desk, wait=1.5))
+        desk.start()
+        for _ in range(3 * RUNS):
+            for name, (yuu, python) in ways.items():
+                times[name]["python -c pass"].append(_took(desk, python, "-c", "pass"))
+                for quick in ("status", "do dictation.toggle", "scene"):
+                    times[name][f"yuu {quick}"].append(_took(desk, *yuu, *quick.split()))
+                desk.do("dictation.toggle")
+    rows = [[what, *(f"{statistics.median(times[n][what]) * 1000:.0f} ms" for n in ways)] for what in times["Bundle"]]
+    table(["", *ways], rows)
+
+
+def _took(desk, *command):
+    began = time.perf_counter()
+    subprocess.run(command, env=desk.environment, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - began
 
 
 def _bare(desk):
@@ -59,11 +97,11 @@ def _bare(desk):
     return took
 
 
-def _yuu(desk):
+def _yuu(desk, wait=3):
     """To the first frame that has the scene in it. The benchmark keeps out of the way until then."""
     began = time.time()
     desk.spawn()
-    time.sleep(3)
+    time.sleep(wait)
     [drawn] = desk.attach(ready=True).events("canvas.drawn")
     desk.quit()
     return drawn["time"] - began
