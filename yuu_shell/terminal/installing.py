@@ -38,6 +38,8 @@ def install(options: Namespace) -> None:
     if sys.platform != "linux":
         raise Problem("`yuu install` is for Linux desktops. `yuu completion --help` sets up completion anywhere.")
     program = folders.BUNDLE / "yuu" if folders.BUNDLE else Path(sys.argv[0]).resolve()
+    if program.suffix == ".py":
+        raise Problem("The menu needs a program to start. Run `yuu install`, not `python -m yuu_shell install`.")
     models = ["--models", str(folders.downloads())] if os.environ.get("YUU_MODELS") else []
     data, link = platformdirs.user_data_path(), Path.home() / ".local/bin/yuu"
     files = {
