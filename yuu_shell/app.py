@@ -91,7 +91,7 @@ class App:
         self._scene = scene = self._workspace.scene
         view = View(scene)
 
-        self.desktop = Desktop(scene, notices, events, home.renderer, log, early)
+        self.desktop = Desktop(scene, notices, events, home, log, early)
         self._microphone = microphone = Microphone(
             self.desktop.tell if mode == "window" else tabs.tell, events, self._changed
         )

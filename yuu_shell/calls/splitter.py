@@ -83,7 +83,7 @@ class Splitter:
         self._in_list = not code and (bool(lead["item"]) or (self._in_list and self._held[0].isspace()))
         if (fence := _FENCE.match(rest)) and not code:
             self._fence = fence[0]
-        self._mode = "silent" if code or fence or rest.startswith("|") else "prose"
+        self._mode = "silent" if code or fence or rest.startswith("|") else "barred" if rest.endswith("|") else "prose"
         # What looks like an item's number may be the answer: "42. That is six times seven."
         self._held, self._may_indent = (lead["number"] or "") + rest, code
         self._in_code, self._brackets = rest.count("`") % 2 == 1, max(0, rest.count("[") - rest.count("]"))
