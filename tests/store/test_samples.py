@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from yuu_shell.scene.belonging import plan_of
+from yuu_shell.scene.plan_records import Revision
 from yuu_shell.store.bindings import read_bindings
 from yuu_shell.store.catalog import Catalog
 from yuu_shell.store.recovery import recover
@@ -35,3 +37,21 @@ def test_the_first_catalog_opens_whole(first):
 
 def test_the_first_keys_open(first):
     assert read_bindings(first / "shortcuts.toml", {"undo": ["primary+z"]}) == {"undo": ["primary+u"]}
+
+
+def test_the_second_checkpoint_and_journal_open_whole(tmp_path):
+    folder = Path(shutil.copytree(Path(__file__).with_name("samples") / "2", tmp_path / "2"))
+    recovered = recover(folder / "workspace.zmap")
+    scene = recovered.scene
+    plan, (spoken, built) = plan_of(scene, "talk"), scene.turns_of("talk").values()
+
+    assert recovered.warning == ""
+    assert [revision.author for revision in scene.records(plan.id, Revision).values()] == ["user", "agent", "user"]
+    assert all(words in plan.text for words in ("by any word", "One index", "each kind of card"))
+    assert (spoken.kind, spoken.cut, spoken.uses[0].result, built.steps[0].command) == (
+        "spoken",
+        True,
+        "Done.",
+        "pytest",
+    )
+    assert (scene.find("talk").questions[0].id, scene.find("page").form) == ("q1", "Example")

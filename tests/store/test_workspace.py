@@ -12,7 +12,7 @@ from tests.scene.strategies import changes
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Put, Splice
 from yuu_shell.scene.entities import Entity
-from yuu_shell.store.formats import Damaged, decode_checkpoint, decode_journal
+from yuu_shell.store.formats import VERSION, Damaged, decode_checkpoint, decode_journal
 from yuu_shell.store.recovery import recover
 from yuu_shell.store.workspace import Workspace
 
@@ -125,7 +125,7 @@ async def test_when_something_is_beyond_repair_the_message_does_not_say_otherwis
 
 async def test_a_newer_format_is_refused_untouched(path):
     await save_in_turn(path, "a")
-    path.write_bytes(path.read_bytes().replace(b"workspace 1", b"workspace 2"))
+    path.write_bytes(path.read_bytes().replace(b"workspace %d" % VERSION, b"workspace %d" % (VERSION + 1)))
     before = files(path.parent)
 
     with pytest.raises(Problem, match="newer Yuu"):

@@ -10,7 +10,7 @@ from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Change
 from yuu_shell.scene.scene import Contents
 
-VERSION = 1
+VERSION = 2
 JOURNAL_HEADER = b"yuu journal %d\n" % VERSION
 _CHECKPOINT_HEADER = b"yuu workspace %d\n" % VERSION
 _change_decoder = msgspec.json.Decoder(Change)
