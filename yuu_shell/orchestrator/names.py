@@ -1,6 +1,7 @@
 """The names and identifiers in view, which the user is likely to say and the recogniser to misspell."""
 
 import asyncio
+import functools
 import re
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -20,15 +21,19 @@ _WORD = re.compile(
 
 
 def names_in(texts: Iterable[str]) -> list[str]:
-    """A capital that only opens a sentence does not make a name, but one that is a whole line, a title, may."""
-    found: dict[str, None] = {}
-    for text in texts:
-        for match in _WORD.finditer(text):
-            word = match["word"]
-            identifier = match["code"] or not (word.isalpha() and word[1:] == word[1:].lower())
-            if identifier or (word.istitle() and (match["opens"] is None or text.strip("# ") == word)):
-                found[word] = None
-    return list(islice(found, _MOST_NAMES))
+    return list(islice(dict.fromkeys(name for text in texts for name in _names(text)), _MOST_NAMES))
+
+
+@functools.lru_cache(maxsize=4 * _MOST_CARDS)
+def _names(text: str) -> list[str]:
+    """A capital that only opens a sentence does not make a name, but one that is a whole title may."""
+    found = []
+    for match in _WORD.finditer(text):
+        word = match["word"]
+        identifier = match["code"] or not (word.isalpha() and word[1:] == word[1:].lower())
+        if identifier or (word.istitle() and (match["opens"] is None or text.strip("# ") == word)):
+            found.append(word)
+    return found
 
 
 async def follow_names(
