@@ -84,3 +84,30 @@ def test_a_passage_is_discussed_edited_and_reverted_and_all_outlives_a_kill(desk
     assert (
         tmp_path / "out.md"
     ).read_text() == f"# Plan: Search for notes\n\n## Goal\n\n{before['sections'][1]['text']}\n"
+
+
+def test_an_unsent_comment_takes_dictation_and_outlives_a_kill_and_the_loss_of_its_passage(desk):
+    desk.type("Search for notes\n")
+    plan = desk.do("plan.create", conversation=desk.answered()["id"])
+    desk.do("plan.edit", id=plan, section="Goal", text="Fast enough")
+    desk.reads("[data-key=goal] .prose", "Fast enough")
+    desk.at_rest()
+    desk.click(*desk.where("[data-key=goal] .prose"))
+    desk.sees("document.activeElement.matches('.plan textarea')")
+    desk.press("ctrl+a", "ctrl+m")
+    desk.type("Ask me")
+    desk.listen()
+    desk.speak("in the morning")
+    desk.sees("document.activeElement.value.includes('morning')")
+    desk.press("ctrl+shift+d")
+    desk.do("plan.edit", id=plan, section="Goal", text="Under 50 ms")
+    assert (desk.entity(plan)["threads"], desk.scratchpad()) == ([], "")
+
+    desk.kill()
+    desk.start()
+    desk.click(*desk.where("[data-key=goal] .thread textarea"))
+    desk.press("Return")
+    [thread] = desk.until(lambda: desk.entity(plan)["threads"])
+    assert (thread["quote"], thread["passage"]) == ("Fast enough", None)
+    assert [said["text"].lower().rstrip(".") for said in thread["comments"]] == ["ask me in the morning"]
+    desk.sees("document.activeElement.dataset.key === 'goal' && $('.thread[hidden] textarea').value === ''")

@@ -79,18 +79,12 @@ def add_plan_commands(commands: Commands, plans: Plans, bindings: Bindings, view
         plans.revert(id, revision)
 
     @commands.add("plan.comment")
-    def comment(
-        id: str, section: str, text: str, quote: str = "", near: Count = 0, shown: tuple[Count, Count] | None = None
-    ) -> str:
+    def comment(id: str, section: str, text: str, quote: str = "", near: Count = 0) -> str:
         """Begins a thread on a quoted passage, or else on the whole section, and gives its id.
 
-        `near` says which, if the passage is there twice. `shown` is a range of the rendered section instead.
+        `near` says which, if the passage is there twice.
         """
-        key = key_of(section)
-        source = document.sections(scene.find(id, "plan").text)[key]
-        if shown and (span := showing.in_source(source, shown)):
-            quote, near = source[slice(*span)], span[0]
-        return threads.comment(plans, id, "user", key, quote.strip(), text, near)
+        return threads.comment(plans, id, "user", key_of(section), quote.strip(), text, near)
 
     @commands.add("plan.reply")
     def reply(id: str, thread: str, text: str) -> None:

@@ -14,6 +14,7 @@ from yuu_shell.plans.writing import Plans
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Change, Edit, Operation, Put, PutRecord, touched
 from yuu_shell.scene.entities import Entity
+from yuu_shell.scene.plan_records import Revision
 from yuu_shell.store.private import write_private
 from yuu_shell.user_files import decode_text, read_file
 
@@ -135,10 +136,16 @@ class Bindings:
             return
         if self._paths() != self._watched:
             self._rebound.set()
-        saves = (o for o in change.operations if isinstance(o, Put | PutRecord) or getattr(o, "title", None))
+        saves = filter(_is_a_save, change.operations)
         for id in () if self._busy else plans.keys() & map(touched, saves):
             if plans[id].address:
                 self.sync(id)
+
+
+def _is_a_save(operation: Operation) -> bool:
+    if isinstance(operation, PutRecord):
+        return isinstance(operation.record, Revision)
+    return isinstance(operation, Put) or bool(getattr(operation, "title", None))
 
 
 def _differ(ours: str, held: str) -> bool:

@@ -31,7 +31,8 @@ stop asking."""
 
 PLANNING_BY_TEXT = f"""\
 This conversation has a plan on the canvas, which someone else should be able to build from. Write what is settled \
-into it with edit_plan. What the user wrote there is decided. Each section has a bar, to mark once it is met:
+into it with edit_plan. What the user wrote there is decided. You are not always told of a new comment or drawing: \
+read_plan gives them. Each section has a bar, to mark once it is met:
 {_BARS}"""
 
 CANNOT_EDIT = (

@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from yuu_shell.coding import known
-from yuu_shell.plans import document, reading
+from yuu_shell.plans import document, reading, unsent
 from yuu_shell.plans.differences import follow, runs
 from yuu_shell.plans.document import HEADINGS, Heading
 from yuu_shell.scene.belonging import conversation_of
@@ -34,6 +34,7 @@ class ThreadView(msgspec.Struct):
     gone: bool
     resolved: bool
     comments: list[Comment]
+    unsent: str
 
 
 class SectionView(msgspec.Struct):
@@ -48,6 +49,9 @@ class SectionView(msgspec.Struct):
     """How much of the plan's text comes after it."""
     highlights: list[Highlight]
     threads: list[ThreadView]
+    unsent: str
+    """The comment that is being written, to begin a thread."""
+    unsent_quote: str
 
 
 class PlanView(msgspec.Struct):
@@ -89,11 +93,15 @@ def plan_view(scene: Scene, plan: Entity) -> PlanView:
         for thread in (thread for thread in scene.records(plan.id, Thread).values() if thread.section == key):
             span = reading.passage(scene, thread, text)
             quote = text[slice(*span)] if span else thread.quote
-            threads.append(ThreadView(thread.id, quote, bool(quote and not span), thread.resolved, [*thread.comments]))
+            gone, reply = bool(quote and not span), unsent.of(scene, plan.id, thread.id).text
+            threads.append(ThreadView(thread.id, quote, gone, thread.resolved, [*thread.comments], reply))
             spans += [] if thread.resolved else [(span, thread.id)]
         highlights = [Highlight(*at, id) for span, id in spans if span and (at := follow(span, text, shown))]
         heading = HEADINGS.get(key, Heading(document.name_of(key), "", False))
-        sections.append(SectionView(key, *heading, key in met, text, markup, tails[key], highlights, threads))
+        new = unsent.of(scene, plan.id, key)
+        sections.append(
+            SectionView(key, *heading, key in met, text, markup, tails[key], highlights, threads, new.text, new.quote)
+        )
     revision, assigned = len(scene.records(plan.id, Revision)), bool(conversation_of(scene, plan))
     return PlanView(sections, revision, assigned, plan.address, plan.folder, plan.trouble, known.name_of(plan.coder))
 

@@ -14,16 +14,18 @@ from yuu_shell.scene.text import as_text, shorten
 MAX_COMMENT = 10_000
 
 
-def comment(plans: Plans, id: str, author: Author, key: Key, quote: str, text: str, near: int = 0) -> str:
+def comment(
+    plans: Plans, id: str, author: Author, key: Key, quote: str, text: str, near: int = 0, may_be_gone: bool = False
+) -> str:
     """Begins a thread, and gives its id. It is on the quote that is nearest `near`; with none, on the whole section."""
     scene, said = plans.scene, _said(plans, author, text)
     if author == "user":
         plans.save(id)
     section = reading.section(scene, scene.find(id, "plan").id, key)
     span = _place(quote, section.text, near)
-    if quote.strip() and not span:
+    if quote.strip() and not span and not may_be_gone:
         raise Problem(f"{document.name_of(key)} does not have “{shorten(quote, 80)}”. Quote it exactly.")
-    thread = Thread(id, new_id()[:6], key, section.text[slice(*span)] if span else "", (said,))
+    thread = Thread(id, new_id()[:6], key, section.text[slice(*span)] if span else quote.strip(), (said,))
     if span:
         scene.change("yuu", "durable", [PutRecord(replace(section, anchors={**section.anchors, thread.id: span}))])
     scene.change(ORIGINS[author], "undoable", [PutRecord(thread)])
@@ -41,11 +43,15 @@ def answer(plans: Plans, id: str, author: Author, thread: str, text: str = "", r
     plans.scene.change(ORIGINS[author], "undoable", [PutRecord(new)])
 
 
+def check_length(text: str) -> None:
+    if len(text) > MAX_COMMENT:
+        raise Problem(f"That comment has {len(text):,} characters, and the limit is {MAX_COMMENT:,}. Shorten it.")
+
+
 def _said(plans: Plans, author: Author, text: str) -> Comment:
     if not text.strip():
         raise Problem("The comment is empty. Write something.")
-    if len(text) > MAX_COMMENT:
-        raise Problem(f"That comment has {len(text):,} characters, and the limit is {MAX_COMMENT:,}. Shorten it.")
+    check_length(text)
     return Comment(author, plans.clock(), as_text(text).strip())
 
 

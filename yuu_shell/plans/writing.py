@@ -126,7 +126,7 @@ class Plans:
 
     def _keep_caret(self, id: str, before: Mapping[Key, str], after: Mapping[Key, str]) -> None:
         """Speech may come before the page has said where the caret is now."""
-        if (caret := self._view.caret).id != id:
+        if (caret := self._view.caret).id != id or caret.comment:
             return
         was, now = document.tails(before), document.tails(after)
         key = next(key for key in KEYS if was[key] <= caret.from_end)
@@ -144,7 +144,7 @@ class Plans:
             if isinstance(operation, Put | Splice) and (id := touched(operation)) in self.scene.plans:
                 if isinstance(operation, Put):
                     self.save(id, "other")
-                elif self._view.caret.id != id:
+                elif self._view.caret.id != id or self._view.caret.comment:
                     self.save(id)
 
 

@@ -128,11 +128,11 @@ export class PlanCard extends Card {
   /** @param {Live} live */
   showLive(live) {
     this.toolless.hidden = live.calls_tools;
-    for (const row of this.rows) if (row.editor) row.editor.showPartial(live.partial);
+    for (const row of this.rows) for (const editor of row.editors) editor.showPartial(live.partial);
   }
 
   catchUp() {
-    for (const row of this.rows) if (row.editor) row.editor.catchUp();
+    for (const row of this.rows) for (const editor of row.editors) editor.catchUp();
   }
 
   /** Puts the focus on the first section that still needs work. */

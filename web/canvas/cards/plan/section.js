@@ -91,8 +91,13 @@ export class SectionRow {
     );
   }
 
+  /** @returns {Editor[]} */
+  get editors() {
+    return [...(this.editor ? [this.editor] : []), ...this.threads.editors];
+  }
+
   get busy() {
-    return Boolean(this.editor && this.editor.focused) || this.threads.busy;
+    return this.editors.some((editor) => editor.focused);
   }
 
   /**
@@ -103,7 +108,7 @@ export class SectionRow {
     const { editor, element } = this;
     const rewritten = section.text !== this.section.text;
     this.section = section;
-    element.hidden = !section.bar && !section.text && !this.busy && !section.threads.length;
+    element.hidden = !section.bar && !section.text && !this.busy && !section.threads.length && !section.unsent;
     element.classList.toggle("empty", !section.text.trim());
     this.tick.setAttribute("aria-checked", String(section.met));
     label(this.tick, `${section.name}: the bar is ${section.met ? "met" : "not met yet"}`);
@@ -119,7 +124,7 @@ export class SectionRow {
       showProse(this.prose, section.html);
       for (const one of section.highlights) highlight(this.prose, one);
     }
-    this.threads.show(section.threads);
+    this.threads.show(section);
     const [had, fresh] = [this.fresh, [...this.prose.querySelectorAll(".fresh")].map((m) => m.textContent).join()];
     this.fresh = fresh;
     return rewritten && Boolean(fresh) && fresh !== had;
@@ -151,9 +156,9 @@ export class SectionRow {
     if (editor && editor.focused) {
       const { value, selectionStart, selectionEnd } = editor.box;
       const quote = value.slice(selectionStart, selectionEnd);
-      this.threads.begin(quote, { quote, near: [...value.slice(0, selectionStart)].length });
+      this.threads.begin({ quote, near: [...value.slice(0, selectionStart)].length });
     } else {
-      this.threads.begin(inProse ? inProse.text : "", inProse ? { shown: inProse.span } : {});
+      this.threads.begin(inProse ? { shown: inProse.span } : {});
     }
   }
 

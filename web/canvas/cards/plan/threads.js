@@ -1,7 +1,8 @@
 import { button, icon, label, make, write } from "../../dom.js";
+import { Editor } from "../editor.js";
 import { byline } from "./byline.js";
 
-/** @import {Result, ThreadView} from "../../messages.js" */
+/** @import {SectionView, ThreadView} from "../../messages.js" */
 /** @import {Shell} from "../../shell.js" */
 
 /** The threads under a section. Resolved ones fold away. */
@@ -18,20 +19,12 @@ export class Threads {
     this.leave = leave;
     /** @type {Map<string, ThreadRow>} */
     this.rows = new Map();
-    /** @type {Record<string, unknown>} What the new thread is on. */
-    this.place = {};
+    this.section = section;
     this.quote = Object.assign(make("q", ""), { dir: "auto" });
-    this.box = commentBox(
-      "Comment, then Enter",
-      (text) => shell.run("plan.comment", { id, section, text, ...this.place }),
-      leave,
-    );
-    this.draft = make("div", "thread", make("div", "on", this.quote), this.box);
+    this.editor = new CommentEditor(id, section, shell, "Comment, then Enter", leave);
+    this.draft = make("div", "thread", make("div", "on", this.quote), this.editor.element);
     this.draft.hidden = true;
-    this.box.addEventListener(
-      "blur",
-      () => (this.draft.hidden = document.activeElement !== this.box && !this.box.value),
-    );
+    this.editor.box.addEventListener("blur", () => (this.draft.hidden = !this.editor.busy));
     this.count = make("span", "");
     this.fold = button("Show or hide the resolved threads", () => this.toggle(), icon("check-check"), this.count);
     this.fold.className = "fold";
@@ -39,13 +32,16 @@ export class Threads {
     this.element = make("div", "threads selectable", this.draft, this.fold);
   }
 
-  /** Words that have not been sent live only here. */
-  get busy() {
-    return [...this.element.querySelectorAll("textarea")].some((box) => box.value || box === document.activeElement);
+  /** @returns {Editor[]} */
+  get editors() {
+    return [this.editor, ...[...this.rows.values()].map((row) => row.editor)];
   }
 
-  /** @param {ThreadView[]} threads */
-  show(threads) {
+  /** @param {SectionView} section */
+  show({ threads, unsent, unsent_quote }) {
+    this.editor.receive(unsent);
+    write(this.quote, unsent_quote || "The whole section");
+    this.draft.hidden = !unsent && !this.editor.focused;
     const had = this.rows;
     this.rows = new Map(
       threads.map(({ id }) => [id, had.get(id) || new ThreadRow(this.id, id, this.shell, this.leave)]),
@@ -64,21 +60,17 @@ export class Threads {
     this.fold.setAttribute("aria-expanded", String(this.element.classList.toggle("unfolded")));
   }
 
-  /**
-   * @param {string} quote
-   * @param {Record<string, unknown>} place
-   */
-  begin(quote, place) {
-    this.place = place;
-    write(this.quote, quote.trim() || "The whole section");
+  /** @param {Record<string, unknown>} place What the new thread is on. */
+  begin(place) {
+    this.shell.run("comment.begin", { id: this.id, section: this.section, ...place });
     this.draft.hidden = false;
-    this.box.focus();
+    this.editor.focus();
   }
 
   /** @param {string} thread */
   focus(thread) {
     const row = this.rows.get(thread);
-    if (row) row.box.focus();
+    if (row) row.editor.focus();
   }
 }
 
@@ -100,12 +92,20 @@ class ThreadRow {
       shell.run("plan.resolve", { id, thread, resolved: !this.resolved });
     };
     this.resolve = button("Resolve", resolve, this.verb);
-    this.box = commentBox("Reply", (text) => shell.run("plan.reply", { id, thread, text }), leave);
-    this.element = make("div", "thread", make("div", "on", this.quote, this.resolve), this.comments, this.box);
+    this.editor = new CommentEditor(id, thread, shell, "Reply", leave);
+    this.element = make(
+      "div",
+      "thread",
+      make("div", "on", this.quote, this.resolve),
+      this.comments,
+      this.editor.element,
+    );
   }
 
   /** @param {ThreadView} thread */
-  show({ quote, gone, resolved, comments }) {
+  show({ quote, gone, resolved, comments, unsent }) {
+    this.editor.receive(unsent);
+    this.element.classList.toggle("unsent", Boolean(unsent));
     this.resolved = resolved;
     this.element.classList.toggle("resolved", resolved);
     this.quote.classList.toggle("gone", gone);
@@ -123,43 +123,58 @@ class ThreadRow {
   }
 }
 
-/**
- * Enter sends. The words stay until the shell has taken them.
- * @param {string} prompt
- * @param {(text: string) => Promise<Result>} send
- * @param {() => void} leave
- */
-function commentBox(prompt, send, leave) {
-  const box = Object.assign(make("textarea", ""), { placeholder: prompt, rows: 1, dir: "auto", spellcheck: false });
-  box.setAttribute("aria-label", prompt);
-  let sending = false;
-
-  function fit() {
-    box.style.height = "";
-    if (box.value) box.style.height = `${box.scrollHeight}px`;
+/** The shell has its words, so speech reaches them and they outlive the window. Enter sends. */
+class CommentEditor extends Editor {
+  /**
+   * @param {string} id
+   * @param {string} box Its thread, or the section in which it begins one.
+   * @param {Shell} shell
+   * @param {string} prompt
+   * @param {() => void} leave
+   */
+  constructor(id, box, shell, prompt, leave) {
+    super(id, shell, prompt);
+    this.comment = box;
+    this.sent = false;
+    this.leave = leave;
+    this.box.addEventListener("keydown", (event) => this.press(event));
+    this.reflect(false);
   }
 
-  async function submit() {
-    const text = box.value;
-    sending = true;
-    const { error } = await send(text);
-    sending = false;
-    if (error) return;
-    if (box.value.startsWith(text)) box.value = box.value.slice(text.length);
-    fit();
-    if (!box.value && document.activeElement === box) leave();
+  get busy() {
+    return this.focused || Boolean(this.box.value);
   }
 
-  box.addEventListener("input", fit);
-  box.addEventListener("keydown", (event) => {
+  /**
+   * @param {string} before
+   * @param {string} after
+   */
+  send(before, after) {
+    this.sent = false;
+    const given = { id: this.id, box: this.comment, before, after };
+    return this.shell.send({ type: "run", command: "comment.type", arguments: given });
+  }
+
+  /** @param {boolean} follow */
+  reflect(follow) {
+    super.reflect(follow);
+    if (!this.sent || !follow || this.box.value || this.partial) return;
+    this.sent = false;
+    if (this.focused) this.leave();
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
     if (event.isComposing) return;
     // The canvas's Undo knows nothing of these words, so the box keeps its own.
     if (/^[zy]$/i.test(event.key)) return event.stopPropagation();
-    if (event.key === "Escape") leave();
+    if (event.key === "Escape") this.leave();
     else if (event.key !== "Enter" || event.shiftKey) return;
-    else if (box.value.trim() && !sending) submit();
+    else {
+      this.sent = Boolean(this.box.value || this.partial);
+      this.shell.run("comment.send", { id: this.id, box: this.comment });
+    }
     event.preventDefault();
     event.stopPropagation();
-  });
-  return box;
+  }
 }
