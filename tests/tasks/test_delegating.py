@@ -2,12 +2,15 @@ import asyncio
 
 import pytest
 
+from tests.rig.calling import Phone
 from tests.rig.dialects import Call
 from tests.rig.fake_model import last_words
+from tests.rig.sidecar import settings_for
 from yuu_shell.orchestrator.schedule import DELEGATED, Schedule
 from yuu_shell.problem import Problem
 from yuu_shell.scene.belonging import tasks_of
 from yuu_shell.scene.changes import Remove
+from yuu_shell.scene.scene import Scene
 
 
 async def started(phone, model, script, title="Survey"):
@@ -54,6 +57,25 @@ async def test_a_task_that_the_call_never_heard_of_is_reported_on_the_card(phone
 
     [report] = await phone.until(phone.turns)
     assert report.reply == "The task “Survey” has finished. Whoosh."
+
+
+async def test_a_restart_reports_once_what_it_cut_off_and_what_was_waiting_for_a_pause(phone, model, tmp_path):
+    await started(phone, model, ["Old news."], "Told")
+    await phone.until(lambda: phone.scene.last_turn("talk"))
+    phone.call("talk")
+    await started(phone, model, ["Whoosh."], "Ended")
+    await phone.idle()
+    await started(phone, model, [model.gate()], "Cut")
+
+    scene = phone.scene
+    for _ in range(2):
+        scene = Phone(tmp_path, Scene(scene.contents()), **settings_for("openai", model)).scene
+
+    assert [turn.reply for turn in scene.turns_of("talk").values()] == [
+        "The task “Told” has finished. Old news.",
+        "The task “Ended” has finished. Whoosh.",
+        "The task “Cut” has failed. Yuu closed before this was answered.",
+    ]
 
 
 async def test_a_typed_turn_waits_for_one_task_and_stops_another_and_neither_is_reported_again(phone, model):

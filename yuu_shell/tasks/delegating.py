@@ -43,6 +43,7 @@ class Delegating:
             owner=parent.id,
             coder=coder,
             folder=folder,
+            unreported=True,
         )
         turn = Turn(new_id(), card.id, time.time(), task)
         request = Request(turn, card.id, card.session, Route(card.id, "it was delegated"))
@@ -53,6 +54,9 @@ class Delegating:
         if scene.camera.box.overlaps(above):
             self._thoughts.view.make_room(bounds([above, box]))
         return card
+
+    def at_work(self, conversation: str) -> list[Entity]:
+        return [card for card in tasks_of(self._scene, conversation) if self._turns.busy(card.id)]
 
     def cancel(self, conversation: str, task: str) -> str:
         if not self._turns.busy(self._own(conversation, task).id):
@@ -89,7 +93,7 @@ class Delegating:
             above = above and delegator_of(self._scene, above.id)
         if above:
             raise Problem(f"Tasks go {DEEPEST} deep at most. Do this one here.")
-        if sum(self._turns.busy(card.id) for card in tasks_of(self._scene, conversation)) >= MOST_AT_ONCE:
+        if len(self.at_work(conversation)) >= MOST_AT_ONCE:
             raise Problem(f"{MOST_AT_ONCE} tasks are under way, which is the limit. Stop one, or let one end.")
         if by and self._latest.get(conversation, []).count(by) >= MOST_IN_A_TURN:
             raise Problem(f"One turn can start {MOST_IN_A_TURN} tasks at most. Ask the user before starting more.")
