@@ -142,8 +142,10 @@ async def test_no_process_is_left_when_either_end_dies_and_one_that_cannot_resum
     await phone.idle()
     sleeper = psutil.Process(int(phone.scene.last_turn(task).reply))
     agent, bridge = sleeper.parents()[:2]
+    idle = phone.coders._bridges[task].idle = asyncio.get_running_loop().call_later(300, phone.coders._close, task)
     bridge.kill()
     await gone([sleeper, agent])
+    assert idle.cancelled()  # As a resumable agent's would be, or it would close the next bridge.
 
     heard, _, pid = (await phone.typed('[["tell", "heard"], ["start"]]', task)).reply.strip().rpartition("\n")
     assert "Fifty results." in heard

@@ -121,6 +121,8 @@ class Coders:
         finally:
             end_group(pid)
         del self._bridges[card]
+        if bridge.idle:
+            bridge.idle.cancel()  # Or it would close the next bridge, in the middle of its work.
         for asked in [asked for asked, (request, _) in self._requests.items() if request.card == card]:
             self._hear(card, Failed(asked, "The coding agent's process stopped. yuu.log has the details. Retry."))
 
