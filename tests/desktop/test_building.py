@@ -67,6 +67,7 @@ def test_a_feature_is_talked_through_corrected_by_hand_and_built_while_the_call_
     assert "fifty results, newest first." in str(model.latest()["messages"])
     assert "fifty results, newest first." in last_words(coders_model.next_request())
     desk.reads(".rights", "with your rights")
+    assert desk.do("plan.build", id=plan, task="Build the plan.") == desk.entities("conversation")[1]["id"]
     assert not desk.evaluate("document.activeElement.closest('.permission') !== null")
 
     desk.sees(f"$('{ALLOW}')")

@@ -20,6 +20,14 @@ def add_task_commands(commands: Commands, scene: Scene, view: View, delegating: 
             raise Problem("The plan has no conversation to report to. Link it to one first.")
         if not plan.coder:
             raise Problem("The plan has no coding agent. Attach a folder and pick one, on its card.")
+        # A second click must not set two agents on the same files.
+        for other in delegating.at_work(card.id):
+            if other.folder == plan.folder and any(
+                t.thought == task.strip() for t in scene.turns_of(other.id).values()
+            ):
+                if not other.pinned and not other.parked:
+                    view.reveal(other.box)
+                return other.id
         commands.run("plan.save", {"id": id})
         return delegating.start(card.id, f"Build: {plan.title.removeprefix('Plan: ')}", task).id
 
