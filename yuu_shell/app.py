@@ -16,6 +16,7 @@ from yuu_shell.calls.switchboard import Switchboard
 from yuu_shell.commands.browsing import add_browsing_commands
 from yuu_shell.commands.calls import add_call_commands
 from yuu_shell.commands.camera import add_camera_commands
+from yuu_shell.commands.comments import add_comment_commands
 from yuu_shell.commands.developer import add_developer_commands
 from yuu_shell.commands.dictation import add_dictation_commands
 from yuu_shell.commands.entities import add_entity_commands
@@ -130,6 +131,7 @@ class App:
         add_undo_commands(commands, scene, view, undo, notices)
         add_link_commands(commands, scene)
         add_plan_commands(commands, self._plans, self._bindings, view)
+        add_comment_commands(commands, self._plans, view, thoughts.speech)
         add_task_commands(commands, scene, view, delegating)
         add_camera_commands(commands, scene, view)
         add_file_commands(commands, scene, view, catalog, home.replaced, notices)

@@ -4,7 +4,7 @@
 /** @typedef {{id: string, text: string, html: string, turns: Array<string>, earlier: number, scroll: number, about: string, title: string, resources: Array<string>, unsaved: boolean, questions: Array<Question>, plan: PlanView | null, works_in: string}} Body */
 /** @typedef {{conversation: string, phase: "connecting" | "listening" | "speaking" | "thinking", muted: boolean, hearing: string, saying: string, problem: string}} CallView */
 /** @typedef {{x: number, y: number, zoom: number, width: number, height: number}} Camera */
-/** @typedef {{id: string, from_end: number, selected: number}} Caret */
+/** @typedef {{id: string, from_end: number, selected: number, comment: string}} Caret */
 /** @typedef {{author: "agent" | "other" | "user", time: number, text: string}} Comment */
 /** @typedef {{type: "copied", id: string, text: string}} Copied */
 /** @typedef {{type: "copy", id: string, cut: boolean}} Copy */
@@ -48,12 +48,12 @@
 /** @typedef {{type: "run", command: string, arguments: Record<string, any>}} Run */
 /** @typedef {{type: "scrolled", id: string, scroll: number}} Scrolled */
 /** @typedef {{section: string, pieces: Array<Piece>}} SectionDifference */
-/** @typedef {{key: "alternatives" | "approach" | "assumptions" | "context" | "goal" | "hard_parts" | "interfaces" | "not_doing" | "open_questions" | "plan_of_attack" | "preface" | "testing", name: string, bar: string, required: boolean, met: boolean, text: string, html: string, tail: number, highlights: Array<Highlight>, threads: Array<ThreadView>}} SectionView */
+/** @typedef {{key: "alternatives" | "approach" | "assumptions" | "context" | "goal" | "hard_parts" | "interfaces" | "not_doing" | "open_questions" | "plan_of_attack" | "preface" | "testing", name: string, bar: string, required: boolean, met: boolean, text: string, html: string, tail: number, highlights: Array<Highlight>, threads: Array<ThreadView>, unsent: string, unsent_quote: string}} SectionView */
 /** @typedef {{command: string, title: string, keys: Array<string>}} Shortcut */
 /** @typedef {{type: "showing", cards: Record<string, Viewport>}} Showing */
 /** @typedef {{type: "shown", id: string}} Shown */
 /** @typedef {{id: string, title?: string, state?: "allowed" | "asking" | "begun" | "denied" | "done" | "failed", command?: string, difference?: string, output?: string, at?: number, permission?: string}} Step */
-/** @typedef {{id: string, quote: string, gone: boolean, resolved: boolean, comments: Array<Comment>}} ThreadView */
+/** @typedef {{id: string, quote: string, gone: boolean, resolved: boolean, comments: Array<Comment>, unsent: string}} ThreadView */
 /** @typedef {PageState | Remark | Copied | Frame} ToCard */
 /** @typedef {{id: string, conversation: string, thought: string, html: string, state: "done" | "failed" | "stopped" | "waiting" | "working", error: string, model: string, offers: Array<string>, kind: "spoken" | "typed", cut: boolean, tools: Array<string>, steps: Array<Step>}} TurnView */
 /** @typedef {{type: "typed", id: string, before: string, after: string}} Typed */

@@ -22,6 +22,9 @@ def add_talk_commands(commands: Commands, thoughts: Thoughts, memory: Memory) ->
         """Sends a note or a reply box: by default the one with the caret, or else the selected note."""
         selected = (id for id in scene.selection if scene.entities[id].kind in WRITTEN)
         id = id or (view.caret.id if view.caret.id != SCRATCHPAD else next(selected, SCRATCHPAD))
+        if id == view.caret.id and view.caret.comment:
+            commands.run("comment.send", {"id": id, "box": view.caret.comment})
+            return
         memory.save(None) if id == BRAIN else thoughts.send_from(id)
 
     @commands.add("route.next", needs_app=True)

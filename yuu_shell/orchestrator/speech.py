@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from yuu_shell.dictation.messages import Began, Final, Paused
 from yuu_shell.orchestrator.anchors import Anchors
 from yuu_shell.orchestrator.microphone import Microphone
-from yuu_shell.scene.changes import Remove
+from yuu_shell.scene.changes import PutRecord, Remove
 from yuu_shell.scene.entities import new_id
+from yuu_shell.scene.plan_records import Unsent
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import dictate, rewrite, unsay
 from yuu_shell.scene.view import Caret, View
@@ -64,9 +65,14 @@ class Speech:
 
     def write(self, words: str, caret: Caret) -> None:
         """Each utterance is a step to undo."""
-        if target := self._scene.entities.get(caret.id):
-            splice = rewrite(target, dictate(target.text, words, caret.from_end, caret.selected))
-            self._scene.change("speech", "undoable", [splice], step=new_id())
+        self._rewrite(caret, lambda text: dictate(text, words, caret.from_end, caret.selected))
+
+    def _rewrite(self, caret: Caret, edit: Callable[[str], str]) -> None:
+        if caret.comment and caret.id in self._scene.plans:
+            old = self._scene.records(caret.id, Unsent).get(caret.comment) or Unsent(caret.id, caret.comment)
+            self._scene.change("speech", "durable", [PutRecord(replace(old, text=edit(old.text)))])
+        elif target := self._scene.entities.get(caret.id):
+            self._scene.change("speech", "undoable", [rewrite(target, edit(target.text))], step=new_id())
 
     def _hear(self, heard: Began | Paused | Final | None) -> None:
         """None says that no more will come."""
@@ -93,7 +99,8 @@ class Speech:
             self._said.append(("", words))
             self._claims[0].take(words)
         elif words:
-            caret = anchor if anchor and anchor.id == self._view.caret.id else self._view.caret
+            caret = self._view.caret
+            caret = anchor if anchor and anchor.id == caret.id and not caret.comment else caret
             self._said.append((caret.id, words))
             if caret == self._view.caret:
                 self._view.caret = replace(caret, selected=0)
@@ -108,7 +115,7 @@ class Speech:
             self._claims[0].retract(words)
         target = self._scene.entities.get(id)
         if target and (self._claims or id == self._view.caret.id):
-            self._scene.change("speech", "undoable", [rewrite(target, unsay(target.text, words))], step=new_id())
+            self._rewrite(self._view.caret if id == self._view.caret.id else Caret(id), lambda text: unsay(text, words))
         if not self._claims and not (target and words in target.text):
             self._said.clear()
 

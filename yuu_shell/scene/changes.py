@@ -44,6 +44,7 @@ class Edit(_Operation, frozen=True):
     trouble: str | UnsetType = UNSET
     coder: str | UnsetType = UNSET
     coder_session: str | UnsetType = UNSET
+    unreported: bool | UnsetType = UNSET
 
 
 class Splice(_Operation, frozen=True):

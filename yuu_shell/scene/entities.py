@@ -122,6 +122,8 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     coder: str = ""
     """The command line of the coding agent that the user has picked for a plan, or that runs a task."""
     coder_session: str = ""
+    unreported: bool = False
+    """Of a task: the conversation that delegated it is still to be told how it ended."""
 
     @property
     def box(self) -> Box:

@@ -76,5 +76,16 @@ class Thread(_Record, frozen=True):
     resolved: bool = False
 
 
-Record = Section | Revision | Thread
-OneKind = TypeVar("OneKind", Section, Revision, Thread)
+class Unsent(_Record, frozen=True):
+    """A comment that is being written."""
+
+    id: str
+    """The thread that it answers, or the section in which it begins one."""
+    text: str = ""
+    quote: str = ""
+    near: _Offset = 0
+    """Where the quote was, for one that is there twice."""
+
+
+Record = Section | Revision | Thread | Unsent
+OneKind = TypeVar("OneKind", Section, Revision, Thread, Unsent)

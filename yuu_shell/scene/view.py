@@ -20,6 +20,8 @@ class Caret(msgspec.Struct, frozen=True):
     from_end: int = 0
     selected: int = 0
     """How many characters before it are selected, for speech to replace."""
+    comment: str = ""
+    """It is in this unsent comment of a plan, and not in the plan's text."""
 
 
 class View:

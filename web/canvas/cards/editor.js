@@ -33,6 +33,8 @@ export class Editor {
     this.lastEdit = 0;
     /** How much of the entity's text comes after the part that this edits. */
     this.tail = 0;
+    /** The unsent comment of a plan that this edits, in place of the entity's text. */
+    this.comment = "";
     this.composing = this.listening = false;
     this.caret = "";
     this.box.addEventListener("input", () => this.typed());
@@ -121,13 +123,13 @@ export class Editor {
     const fromEnd = rest + this.tail;
     if (!this.focused || `${selected} ${fromEnd}` === this.caret) return;
     this.caret = `${selected} ${fromEnd}`;
-    this.shell.send({ type: "pointed", caret: { id: this.id, from_end: fromEnd, selected } });
+    this.shell.send({ type: "pointed", caret: { id: this.id, from_end: fromEnd, selected, comment: this.comment } });
   }
 
   blurred() {
     if (this.focused) return;
     this.caret = "";
-    this.shell.send({ type: "pointed", caret: { id: "scratchpad", from_end: 0, selected: 0 } });
+    this.shell.send({ type: "pointed", caret: { id: "scratchpad", from_end: 0, selected: 0, comment: "" } });
   }
 
   /** @param {boolean} follow Scrolls to where the words are arriving. */
