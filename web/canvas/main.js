@@ -20,7 +20,7 @@ import { followKeyboard } from "./hands/keyboard.js";
 import { followPointer } from "./hands/pointer.js";
 import { restWhenIdle } from "./hands/rest.js";
 import { followWheel } from "./hands/wheel.js";
-import { Theme } from "./paint/theme.js";
+import { Theme, followSystemTheme } from "./paint/theme.js";
 import { IN_HOST, Shell } from "./shell.js";
 import { shareWithOtherTabs } from "./tab.js";
 
@@ -91,6 +91,7 @@ function apply(update) {
     keys.bind(update.shortcuts);
     toolbar.name();
     if (first) layer.edit("scratchpad");
+    if (first && !IN_HOST) followSystemTheme(shell);
   }
   if (update.live) {
     notices.show(update.live.notices);

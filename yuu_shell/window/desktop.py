@@ -76,6 +76,11 @@ class Desktop:
         if self._host:
             self._host.process.send(message)
 
+    def follow_browser_theme(self, dark: bool) -> None:
+        """How a browser tells whether its system is dark. While Yuu has a window, only that one's desktop counts."""
+        if not self._host:
+            self._match_theme(dark)
+
     async def _fetch_runtime(self) -> Path:
         loop = asyncio.get_running_loop()
 
@@ -97,12 +102,15 @@ class Desktop:
         await self._probe()
 
     async def _follow_theme(self) -> None:
-        """The user's own choice holds until the desktop changes."""
         async for dark in appearance.darkness():
-            if dark != self._remembered.desktop_is_dark:
-                self._scene.change("yuu", "durable", [SetTheme("dark" if dark else "light")])
-                self._remembered.desktop_is_dark = dark
-                self._remembered.write(self._home.window)
+            self._match_theme(dark)
+
+    def _match_theme(self, dark: bool) -> None:
+        """The user's own choice holds until the desktop changes."""
+        if dark != self._remembered.desktop_is_dark:
+            self._scene.change("yuu", "durable", [SetTheme("dark" if dark else "light")])
+            self._remembered.desktop_is_dark = dark
+            self._remembered.write(self._home.window)
 
     async def _follow_window(self) -> None:
         """A new window reports its place at once. The pause also keeps drawing the icon out of the start."""

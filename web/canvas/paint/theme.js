@@ -1,5 +1,18 @@
 import { PRESETS, tint } from "../colors.js";
 
+/** @import {Shell} from "../shell.js" */
+
+/**
+ * Only the browser knows this, since it may be on another machine than the shell.
+ * @param {Shell} shell
+ */
+export function followSystemTheme(shell) {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const tell = () => shell.run("theme.system", { dark: dark.matches });
+  dark.onchange = tell;
+  tell();
+}
+
 /** The page's CSS variables, as a 2D canvas needs them. */
 export class Theme {
   constructor() {
