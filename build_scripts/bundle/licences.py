@@ -6,6 +6,7 @@ import shutil
 from importlib.metadata import distributions
 from pathlib import Path
 
+_PREFACE = Path(__file__).with_name("licences.md")
 _TEXT = re.compile(r"(^|/)(licen[cs]e|copying|notice|thirdpartynotices)", re.IGNORECASE)
 # The wheels that have code under these bring no copy of them.
 _COMMON = "Apache-2.0", "GPL-2", "GPL-3", "LGPL-2.1", "LGPL-3", "MPL-2.0"
@@ -22,6 +23,10 @@ def of_conda(prefix: Path, into: Path) -> None:
 
 
 def of_wheels(site: Path, into: Path) -> None:
+    # Each has a digest after its name.
+    nested = {re.sub(r"-[0-9a-f]{8}.*|\.so.*", "", file.name) for file in site.glob("*.libs/*")}
+    if unlisted := sorted(nested - set(re.findall(r"[\w-]+", _PREFACE.read_text()))):
+        raise SystemExit(f"Wheels have brought {unlisted}. Add them, with their licences, to {_PREFACE}.")
     for wheel in distributions(path=[str(site)]):
         about = wheel.metadata
         classes = [line.rpartition(" :: ")[2] for line in about.get_all("Classifier", []) if "License ::" in line]
@@ -39,7 +44,7 @@ def write_index(folder: Path) -> None:
         f"| {about.parent.relative_to(folder)} | {' | '.join(about.read_text().splitlines())} |\n"
         for about in sorted(folder.glob("*/*/ABOUT"), key=lambda path: str(path).lower())
     ]
-    (folder / "README.md").write_text(Path(__file__).with_name("licences.md").read_text() + "".join(rows))
+    (folder / "README.md").write_text(_PREFACE.read_text() + "".join(rows))
 
 
 def _file(folder: Path, licence: str, source: str, texts: dict[Path, Path]) -> None:
