@@ -110,6 +110,8 @@ def main() -> None:
         "remote_debugging_port": -1,
         "context_menu": {"enabled": False},
         "downloads_enabled": False,
+        # Left unset, it makes ~/.config/cef_user_data, for dictionaries that are never used.
+        "user_data_path": "/proc",
         "log_file": os.devnull,
         "log_severity": cef.LOGSEVERITY_ERROR,
     }
