@@ -61,6 +61,14 @@ def _command_names(parsed_args: argparse.Namespace, **_: object) -> dict[str, st
     return command_names(parsed_args.dev)
 
 
+def _add_common_options(to: argparse.ArgumentParser) -> None:
+    """They go before or after a command. A default there would undo what was given before it."""
+    group = to.add_argument_group("options of every command", argument_default=argparse.SUPPRESS)
+    group.add_argument("--json", action="store_true", help="print results as JSON")
+    group.add_argument("--models", metavar="DIR", help="keep the models there; one that has them all may be read-only")
+    group.add_argument("--dev", action="store_true", help="use dev mode, with its own files and reloading on changes")
+
+
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         "yuu",
@@ -69,20 +77,18 @@ def parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     top.add_argument("--version", action="version", version=f"yuu {__version__}")
-    top.add_argument("--dev", action="store_true", help="use dev mode, which has its own files and reloads on changes")
     where = top.add_mutually_exclusive_group()
     where.add_argument("--browser", action="store_true", help="open the canvas in your browser")
     where.add_argument("--headless", action="store_true", help="run without a window, and print the canvas's address")
-    top.add_argument("--json", action="store_true", help="print results as JSON")
-    top.add_argument("--models", metavar="DIR", help="keep the models there; one that has them all may be read-only")
-    top.set_defaults(run="launch:start")
+    _add_common_options(top)
+    top.set_defaults(run="launch:start", dev=False, json=False, models=None)
     commands = top.add_subparsers(metavar="COMMAND")
 
     def command(name: str, run: str, summary: str) -> argparse.ArgumentParser:
         one = commands.add_parser(
             name, help=summary, description=summary, epilog=_examples(name), formatter_class=top.formatter_class
         )
-        one.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print the result as JSON")
+        _add_common_options(one)
         one.set_defaults(run=run)
         return one
 

@@ -20,7 +20,8 @@ def script(shell: str) -> str:
 
 def command_names(dev: bool) -> dict[str, str]:
     """With their summaries. With no app running, a home of its own keeps Tab from touching the user's."""
+    own = Home.find(dev)
     with tempfile.TemporaryDirectory() as scratch:
-        home = Home.find(dev) if running(Home.find(dev)) else Home(Path(scratch), Path(scratch), dev)
+        home = own if running(own) else Home(Path(scratch), Path(scratch), dev)
         commands = request(home, {"type": "do"}, start="scene only")
     return {command["name"]: command["summary"] for command in commands}

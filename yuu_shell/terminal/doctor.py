@@ -12,6 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from yuu_shell import folders
+from yuu_shell.browsing.launching import find_browser
 from yuu_shell.children import python_module
 from yuu_shell.credentials import Credential
 from yuu_shell.ports import HOST
@@ -55,6 +56,7 @@ def doctor(options: Namespace) -> None:
         "microphone": _microphone,
         "speaker": _speaker,
         "ports": _ports,
+        "browser": _browser,
         "speech": _speech,
         "voice": _voice,
         "routing": _routing,
@@ -204,6 +206,18 @@ def _ports(home: folders.Home) -> str:
             "for the microphone again. `ss -ltnp` names that program."
         )
     return f"{home.dictation_port} and {home.canvas_port} are free on {HOST}"
+
+
+def _browser(home: folders.Home) -> str:
+    setting = read_settings(home.config).web.browser
+    if program := find_browser(setting):
+        return f"{program} runs web pages"
+    if setting:
+        return "none, as the settings say: web pages show as text"
+    raise Lack(
+        "No Chrome, Chromium, Edge or Brave was found, so web pages show as text. "
+        "Install one, or set `browser` under [web] in the settings."
+    )
 
 
 def _speech(home: folders.Home) -> str:

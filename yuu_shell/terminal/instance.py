@@ -19,6 +19,8 @@ from yuu_shell.terminal.printing import tell
 if TYPE_CHECKING:
     from filelock import FileLock
 
+    from yuu_shell.app import Mode
+
 Line = dict[str, Any]
 _QUIET_WAIT, _LONGEST_EXIT = 2, 30
 
@@ -50,7 +52,7 @@ def reach(home: Home, patient: bool = True) -> Iterator[Address | None]:
         lock.release()
 
 
-def request(home: Home, body: Line, hear: Callable[[Line], None] = lambda _: None, start: str = "") -> Any:
+def request(home: Home, body: Line, hear: Callable[[Line], None] = lambda _: None, start: "Mode | None" = None) -> Any:
     """Gives the result. With none running, `start` is the mode to run one in, for as long as this takes."""
     results = []
     encoded = json.dumps(body, ensure_ascii=False).encode(errors="replace")
@@ -66,7 +68,7 @@ def request(home: Home, body: Line, hear: Callable[[Line], None] = lambda _: Non
         elif start:
             from yuu_shell.terminal.launch import answer_once
 
-            answer_once(home, "one reply" if start == "one reply" else "scene only", encoded, take)
+            answer_once(home, start, encoded, take)
         else:
             raise Problem(NOT_RUNNING.replace("`yuu`", "`yuu --dev`") if home.dev else NOT_RUNNING)
     return results[0] if results else None
