@@ -134,6 +134,7 @@ class App:
         add_comment_commands(commands, self._plans, view, thoughts.speech)
         add_task_commands(commands, scene, view, delegating)
         add_camera_commands(commands, scene, view)
+        commands.add("theme.system", needs_app=True)(self.desktop.follow_browser_theme)
         add_file_commands(commands, scene, view, catalog, home.replaced, notices)
         add_browsing_commands(commands, scene, view, self._web, self.pages.cue)
         add_parking_commands(commands, scene, view, notices)

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import psutil
@@ -13,6 +13,8 @@ import pytest
 from tests.rig.desk import Desk
 from tests.rig.enclosure import ENCLOSED
 from tests.rig.main_job import do_the_main_job
+from tests.rig.sites import Sites
+from tests.rig.sound import spoken, write_wav
 from yuu_shell import __version__, folders
 
 ROOT = Path(__file__).parents[2]
@@ -99,6 +101,24 @@ def test_the_main_job_through_the_window(screen, microphone, log_shown):
         added = set(shell.environ()) - {*variables, "HOME", "PATH", "PYTHONHOME", "PYTHONPATH", "PWD"}
         assert added == {"SSL_CERT_FILE"}
 
-        # This root has no `pactl` to list devices with.
-        checks = [c for c in desk.json("doctor")["checks"] if c["name"] not in ("microphone", "speaker")]
+        # This root has no browser, and no `pactl` to list devices with.
+        checks = [c for c in desk.json("doctor")["checks"] if c["name"] not in ("microphone", "speaker", "browser")]
         assert [check for check in checks if check["state"] != "ok"] == []
+
+        with closing(Sites()) as sites:
+            page = desk.do("web.open", address=f"{sites.url}/")
+            desk.until(lambda: "twenty kilograms" in desk.entity(page)["text"])
+
+        desk.press("ctrl+shift+c")
+        desk.until(lambda: desk.status()["call"] and desk.events("dictation.status")[-1]["state"] == "listening")
+        with microphone.speaker() as speaker:
+            desk.speak("What is the capital of Italy?")
+            speaker.until_sound()
+        screen.picture().save(BARE.with_name("call.png"))
+        assert not desk.faults(), desk.faults()
+
+
+def test_it_transcribes_a_file():
+    write_wav(inside("/tmp/a memo.wav"), spoken("Remember the milk."))
+    command = as_user(f"{BUNDLE}/yuu", "--models", MODELS, "transcribe", "/tmp/a memo.wav", YUU_HOME="/home/state")
+    assert "milk" in run(*command, stdout=subprocess.PIPE, text=True).stdout

@@ -102,12 +102,19 @@ def test_a_key_that_the_browser_keeps_has_another_which_the_palette_shows(desk):
     desk.sees("document.activeElement.closest('.text')")
 
     (desk.home / "shortcuts.toml").write_text(
-        'theme.toggle = "Ctrl+T"\nsearch.open = "Alt+T"\nmemory.open = "Ctrl+Shift+C"'
+        'theme.toggle = "Ctrl+T"\nsearch.open = "Alt+T"\nmemory.open = "Ctrl+Shift+J"'
     )
     desk.sees("$('[title*=\"Ctrl+Alt+T\"]')")
-    desk.press("ctrl+alt+t", "ctrl+shift+c")
+    desk.press("ctrl+alt+t", "ctrl+shift+j")
 
     desk.sees("document.body.className === 'dark' && $('.brain.open')")
+
+    # The browser's own dark mode is followed.
+    desk.press("ctrl+alt+t")
+    desk.sees("document.body.className === 'light'")
+    for scheme in ("dark", "light"):
+        desk.tab.emulate_media(color_scheme=scheme)
+        desk.sees(f"document.body.className === '{scheme}'")
 
 
 def test_headless_dictates_through_the_ports_of_its_ssh_line_and_names_one_that_is_missing(closed_desk):
