@@ -13,6 +13,7 @@ settings.load_profile("seeded")
 _MARKERS = {
     "both": "a desktop test that runs in the window and in a browser, even without --desk=all",
     "window": "a desktop test of Yuu's own window, which never runs in a browser",
+    "speech": "a desktop test that listens in real time, and so has the machine to itself",
     "browser": "a desktop test that runs only in a browser",
 }
 

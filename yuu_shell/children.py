@@ -101,3 +101,6 @@ class Child(Generic[Said]):
                 with suppress(ProcessLookupError):
                     process.kill()
                 await process.wait()
+            finally:
+                # Its own children may still hold its pipes.
+                process._transport.close()  # type: ignore[attr-defined]

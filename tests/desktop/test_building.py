@@ -9,6 +9,8 @@ from tests.rig.dialects import Call
 from tests.rig.enclosure import ENCLOSED, copilot_as_coder, pytest_enclosed
 from tests.rig.fake_model import FakeModel, last_words
 
+pytestmark = pytest.mark.speech
+
 ALLOW = ".permission .allow:enabled"
 
 

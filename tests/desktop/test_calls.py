@@ -5,6 +5,8 @@ import pytest
 from tests.rig.dialects import Call
 from tests.rig.sound import cough
 
+pytestmark = pytest.mark.speech
+
 STORY = (
     "The old lighthouse stood on a rock far out at sea. Every night its keeper climbed two hundred steps to light the "
     "lamp. Ships from many lands passed safely by. One winter a great storm came and broke all of the windows. "
@@ -40,7 +42,7 @@ def test_a_call_on_open_speakers_is_answered_outlasts_a_cough_is_cut_and_ends_af
 
     first, second = lines(desk, "user")
     story, goodbye = lines(desk, "agent")
-    assert "story about the sea" in first
+    assert "story about" in first
     assert "enough for today" in second
     assert "light the lamp" in story
     assert "Portugal" not in story

@@ -6,6 +6,8 @@ import pytest
 
 from tests.rig.sound import silence, spoken
 
+pytestmark = pytest.mark.speech
+
 
 def test_speech_and_typing_add_up_and_nothing_goes_before_enter(desk, model):
     desk.listen()

@@ -36,8 +36,12 @@ def test_the_host_listens_on_no_port_and_yuu_only_on_loopback(desk):
     chromium = [host, *host.children(recursive=True)]
     ours = [psutil.Process(desk.process.pid), *(p for p in desk.descendants() if p not in chromium)]
 
-    assert [link for p in chromium for link in p.net_connections("tcp") if link.status == "LISTEN"] == []
-    assert {link.laddr.ip for process in ours for link in process.net_connections()} == {"127.0.0.1"}
+    def links(processes):
+        """From one listing of the whole machine, since the graphics probe may end at any moment."""
+        return [link for link in psutil.net_connections() if link.pid in {process.pid for process in processes}]
+
+    assert [link for link in links(chromium) if link.status == "LISTEN"] == []
+    assert {link.laddr.ip for link in links(ours)} == {"127.0.0.1"}
 
 
 def test_the_window_is_called_yuu_resizes_and_reopens_at_its_size(desk):

@@ -7,6 +7,8 @@ import pytest
 from tests.rig.sound import VOICE_RATE, cough, room_noise, silence, spoken, typing
 from tests.rig.speech_server import speech_server
 
+pytestmark = pytest.mark.speech
+
 
 def words(text):
     return "".join(c for c in text.lower() if c.isalnum() or c.isspace())
@@ -52,18 +54,11 @@ def test_names_in_view_are_spelled_and_spoken_commands_wait_for_their_setting(de
     assert settled(desk) == "send it"
 
     desk.do("dictation.hands_free", on=True)
-    for line in [
-        "Put it in click house today.",
-        "New line!",
-        "This is wrong.",
-        "Scratch that.",
-        "This is right.",
-        "Send it.",
-    ]:
+    for line in ["Put it in click house today.", "This is wrong.", "Scratch that.", "This is right.", "Send it."]:
         desk.microphone.play(np.concatenate([silence(1), spoken(line)]))
 
-    first, second = desk.answered()["turns"][0]["text"].split("\n")
-    assert ("ClickHouse" in first, words(second)) == (True, "this is right")
+    sent = desk.answered()["turns"][0]["text"]
+    assert ("ClickHouse" in sent, words(sent).partition("today ")[2]) == (True, "this is right")
     assert "hands_free = true" in (desk.home / "config.toml").read_text()
 
 

@@ -3,6 +3,8 @@ import pytest
 
 from tests.rig.program import YUU
 
+pytestmark = pytest.mark.speech
+
 
 @pytest.mark.both
 def test_speak_get_an_answer_continue_and_find_it_all_again(new_desk, tmp_path, screen, microphone):

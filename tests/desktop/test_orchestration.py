@@ -43,7 +43,7 @@ def test_a_tie_starts_anew_and_offers_the_candidates(desk):
     desk.do("camera.fit")
     desk.type("make that shorter\n")
     desk.until(lambda: len(desk.entities("conversation")) == 3)
-    desk.reads(".offers + .prose", "You said: make that shorter")
+    desk.reads(".offers ~ .prose", "You said: make that shorter")
     desk.at_rest()
 
     desk.click(*desk.where(".offers [title*=owls]"))

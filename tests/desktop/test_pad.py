@@ -2,10 +2,13 @@ import json
 import shutil
 import subprocess
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.rig.screen import running
 from tests.rig.sound import spoken
+
+pytestmark = pytest.mark.speech
 
 
 def test_two_pads_keep_their_words_apart_and_need_no_canvas(yuu, microphone):

@@ -186,3 +186,10 @@ def test_while_the_recogniser_fails_enter_waits_for_the_words_and_a_second_does_
     shell.enter()
     shell.hear(Final("Water the plants."))
     assert (shell.sent, shell.pad) == ([["Please do this:"]], "Water the plants.")
+
+
+def test_a_spoken_command_counts_only_by_itself_after_a_pause(shell):
+    shell.thoughts.speech.hands_free = True
+    shell.hear(Final("One."), Final("New line.", alone=True), Final("Open a"), Final("new line."))
+
+    assert shell.pad == "One.\nOpen a new line."

@@ -59,9 +59,10 @@ def _respelled(plain: str, hinted: str, names: list[str]) -> str:
     for start, end in sorted(_runs(hinted), key=lambda run: run[0] - run[1]):
         written = hinted[start:end]
         name = spelled.get(_letters(written))
-        # "Will" and "NOT" may as well be the ordinary words.
-        if not name or (name != written and name in (written.title(), written.upper(), written.lower())):
+        if not name:
             continue
+        # "Will" and "NOT" may as well be the ordinary words, so their case is the recogniser's.
+        name = written if name in (written.title(), written.upper(), written.lower()) else name
         free = [(i, j) for i, j in ours if not any(i < taken[1] and taken[0] < j for taken in changes)]
         near = [(i, j) for i, j in free if abs(i - start) <= _NEAR]
         scores = [(fuzz.ratio(_sound(name), _sound(plain[i:j])), -abs(i - start), i, j) for i, j in near]

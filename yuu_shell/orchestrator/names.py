@@ -15,6 +15,8 @@ from yuu_shell.scene.scene import Scene
 
 _MOST_NAMES, _MOST_CARDS, _MOST_TEXT = 300, 40, 4000
 _PACE = 0.5
+# "Send it" is not among them: nothing should be sent on the strength of a hint.
+_COMMANDS = ["scratch that", "new line"]
 _WORD = re.compile(
     r"(?<![\w/])(?P<opens>(?:^|[.!?:] |^[-*#>\d. ]+)[\"*(]*)?(?P<code>`)?(?P<word>[^\W\d_]\w{2,39})\b", re.M
 )
@@ -45,5 +47,5 @@ async def follow_names(
             for entity in sight().entities[:_MOST_CARDS]:
                 turn = scene.last_turn(entity.id)
                 texts += [entity.title, entity.text, turn.reply if turn else ""]
-            hearing.expect(names_in(text[:_MOST_TEXT] for text in texts))
+            hearing.expect(names_in(text[:_MOST_TEXT] for text in texts) + _COMMANDS * hearing.settings.hands_free)
             await asyncio.sleep(_PACE)
