@@ -133,7 +133,7 @@ def _report_cuts(desk):
     for name, room in [("Headphones", nullcontext), ("Open speakers", microphone.open_speakers)]:
         with room(), _call(desk):
             microphone.play(spoken("Tell me a story."))
-            times = [_cut(microphone, spoken(words)) for words in CUTS * 2]
+            times = [_cut(microphone, spoken(words)) for words in CUTS + CUTS[:2]]
         rows.append([name, *_spread(times)])
     table(["The voice stops after", "Median", "Worst"], rows)
 
@@ -141,7 +141,7 @@ def _report_cuts(desk):
 def _cut(microphone, sound):
     with microphone.speaker() as speaker:
         speaker.until_sound()
-        speaker.read(3)
+        speaker.read(1.5)
         with microphone.playing(sound):
             lead = np.flatnonzero(abs(sound) > 0.01)[0] / VOICE_RATE
             took = len(speaker.until_quiet(0.6)) / 16_000 - lead

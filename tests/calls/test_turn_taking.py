@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from yuu_shell.calls.turn_taking import END, PAUSE_FOR_THOUGHT, Ear, Mouth, TurnTaking
-from yuu_shell.dictation.echo import EchoGate
+from yuu_shell.dictation.echo import EchoGate, Onset
 
 TICK, DECODING, THINKING = 0.02, 0.25, 0.2
 ANSWER = "The train leaves the station at noon."
@@ -113,3 +113,10 @@ def test_echo_is_allowed_for_most_in_the_first_seconds_and_not_at_all_once_it_ha
     gate.played(0.1, 10, now=10)
     assert [gate.explains(level, now=10.2) for level in (0.0005, 0.02)] == [True, False]
     assert not gate.explains(0.001, now=11)
+
+
+@pytest.mark.parametrize(
+    ("levels", "heard"), [([0, 0.1, 0.1], True), ([0, 0.3, 0.01, 0, 0.3, 0], False), ([0.05] * 50 + [0.1] * 5, False)]
+)
+def test_a_loud_sound_that_lasts_stops_the_voice_but_no_click_and_no_steady_noise(levels, heard):
+    assert any(map(Onset().push, levels)) is heard

@@ -138,7 +138,7 @@ class Microphone:
     def recording(self, sink):
         shape = "--raw", "--format=float32le", "--channels=1", "--rate=16000", "--latency-msec=10"
         command = "parec", f"--server={self.server}", f"--device={sink}.monitor", *shape
-        with running(*command, stdout=subprocess.PIPE) as recorder:
+        with running(*command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as recorder:
             recording = Recording(recorder.stdout)
             recording.read(0.01)
             yield recording

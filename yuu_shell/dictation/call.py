@@ -8,7 +8,7 @@ import numpy as np
 
 from yuu_shell.calls.turn_taking import END, Ear, TurnTaking
 from yuu_shell.dictation.audio import FRAME, RATE, Samples
-from yuu_shell.dictation.echo import EchoGate, loudness
+from yuu_shell.dictation.echo import EchoGate, Onset, loudness
 from yuu_shell.dictation.messages import Asked, Committed, Cut, Final, Floor, Heard, Hush, Owing, Speak, ToCall, Unsent
 from yuu_shell.dictation.outlet import PACKET
 from yuu_shell.dictation.playback import Playback
@@ -23,7 +23,7 @@ class Call:
     ) -> None:
         self._voice, self._new_transcriber, self._say = voice, transcriber, say
         self._playback, self._echo, self._turns = Playback(voice.sound), EchoGate(), TurnTaking()
-        self._cuts = 0
+        self._onset, self._cuts = Onset(), 0
         self._floor: Floor | None = None
         self._spoke_at = self._length = 0.0
         self._over = False
@@ -42,6 +42,8 @@ class Call:
         now = time.monotonic()
         if not self._transcriber.speaking and self._echo.explains(loudness(frame), now):
             frame, speech = frame * 0, 0
+        if self._onset.push(loudness(frame)) and self._playback.saying:
+            speech = 1
         self._transcriber.push(frame, speech)
         if not self._transcriber.quiet:
             self._length = (self._length if now - self._spoke_at < END else 0) + FRAME / RATE
