@@ -9,7 +9,7 @@ from yuu_shell.dictation.audio import Samples, frames_in
 
 _STARTS, _GOES_ON = 0.45, 0.35
 _LEAD_IN = frames_in(0.32)
-TAIL = frames_in(0.096)
+TAIL = frames_in(0.064)
 """An utterance takes this much of the silence after it."""
 # Once an utterance is so many seconds long, so short a pause ends it. Each cut inside a sentence costs accuracy,
 # and each second of the last utterance costs time after Enter.

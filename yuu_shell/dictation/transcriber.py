@@ -14,6 +14,7 @@ from yuu_shell.dictation.speaker import Speaker
 from yuu_shell.scene.text import join
 
 _FIRST_PARTIAL = frames_in(0.22)
+_PARTIALS_IN_ITS_LENGTH = 10
 _PAUSED = frames_in(0.22)
 _APART = frames_in(0.5)
 _WITHIN_A_WORD = frames_in(0.16)
@@ -106,7 +107,9 @@ class Transcriber:
         if not last or last.utterance.start != utterance.start:
             return True
         read_to, text = self._unsettled[utterance.start]
-        return utterance.span[1] - max(read_to, last.utterance.span[1]) >= (frames_in(self._pace()) if text else TAIL)
+        # A long utterance takes longer to decode, and a partial that is still running slows the final.
+        pace = max(frames_in(self._pace()), len(utterance.frames) // _PARTIALS_IN_ITS_LENGTH) if text else TAIL
+        return utterance.span[1] - max(read_to, last.utterance.span[1]) >= pace
 
     def _settle(self, utterance: Utterance | None) -> None:
         if utterance:
