@@ -50,6 +50,7 @@ def run(options):
             ours = _measure([*yuu.command, "transcribe"], runs, truth, yuu.environment)
             theirs = _measure(peer, runs, truth, os.environ)
             rows.append([name, ours[1], theirs[1], f"{theirs[0] / ours[0]:.1f}x"])
+            print(*rows[-1], sep=" | ", file=sys.stderr)
     table(["Time, memory, word errors", "Yuu", "faster-whisper", "Faster"], rows)
 
 
