@@ -65,8 +65,11 @@ def test_a_second_start_raises_the_first(desk):
 def test_a_crashed_renderer_comes_back(desk):
     desk.type("Still here")
     desk.until(lambda: desk.scratchpad() == "Still here")
-    for renderer in [p for p in desk.descendants() if "--type=renderer" in " ".join(p.cmdline())]:
-        renderer.kill()
+    search = "pgrep", "--pgroup", str(desk.status()["pids"]["host"]), "--full", "--", "--type=renderer"
+    renderers = desk.screen.run(*search).split()
+    assert len(renderers) == 2
+    for renderer in renderers:
+        psutil.Process(int(renderer)).kill()
 
     desk.until(lambda: len(desk.events("window.crash")) == 2 and desk.status()["ready"])
     assert desk.sees("$('.scratchpad textarea').value") == "Still here"

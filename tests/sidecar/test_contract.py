@@ -28,7 +28,8 @@ async def test_a_reply_streams_and_its_tokens_are_counted(backend, model):
     second = (await backend.ask(Exchange(CAPITAL, reply=first.text), "And of Spain?")).outcome
 
     assert "Paris" in first.text
-    assert len(first.tokens) > 1
+    # A real model may answer in one word, which is one token.
+    assert len(first.tokens) > 1 or first.text == "Paris"
     if (await backend.abilities()).local:
         assert second.prompt_tokens > second.cached_tokens >= first.outcome.prompt_tokens > 0 < second.reply_tokens
     else:
