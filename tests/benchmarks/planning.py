@@ -28,7 +28,7 @@ from yuu_shell.sidecar.profiles import Message, Section
 HISTORY, TURNS, MOST_FIXED, MOST_OVERHEAD = 50_000, 30, 3000, 100
 KEYS = list(HEADINGS)
 # The instructions, the plan and the turns that are timed.
-_BESIDE_THE_HISTORY, _LONGEST_REPLY = 900, 8
+_BESIDE_THE_HISTORY, _LONGEST_REPLY = 1400, 8
 
 
 def add_arguments(parser):
