@@ -6,11 +6,13 @@ def do_the_main_job(desk):
     desk.configure('[agent]\nmodel = "SmolLM2-360M"')
     desk.start().listen()
     desk.speak("Tell me in one word, what is the capital of France?")
+    assert desk.events("dictation.partial")
     desk.press("Return")
 
     thought, reply = desk.answered()["turns"]
     assert "capital of france" in thought["text"].lower()
-    assert "Paris" in reply["text"], reply
+    assert ("Paris" in reply["text"], reply["model"]) == (True, "SmolLM2-360M"), reply
+    assert desk.status()["dictation"] == "listening"
 
     desk.speak("And what is the capital of Germany?")
     desk.press("Return")
