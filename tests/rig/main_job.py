@@ -5,7 +5,7 @@ def do_the_main_job(desk):
     """Nothing is faked: speech, the recogniser and the smallest local model. It leaves Yuu running."""
     desk.configure('[agent]\nmodel = "SmolLM2-360M"')
     desk.start().listen()
-    desk.speak("Tell me in one word, what is the capital of France?")
+    desk.speak("What is the capital of France?")
     assert desk.events("dictation.partial")
     desk.press("Return")
 
