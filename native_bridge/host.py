@@ -11,6 +11,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from typing import Any
 
 import x11
@@ -22,7 +23,8 @@ _writing = threading.Lock()
 
 
 def say(**message: object) -> None:
-    with _writing:
+    """A broken pipe means that the shell is gone, which the listening thread acts on."""
+    with _writing, suppress(BrokenPipeError):
         _out.write(json.dumps(message) + "\n")
         _out.flush()
 

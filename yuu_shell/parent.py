@@ -6,6 +6,7 @@ import queue
 import threading
 import traceback
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 import msgspec
@@ -29,8 +30,8 @@ class Parent(Generic[Told]):
         threading.Thread(target=self._read, daemon=True).start()
 
     def say(self, message: msgspec.Struct) -> None:
-        """From any thread."""
-        with self._writing:
+        """From any thread. A broken pipe means that the parent is gone, which the reading thread acts on."""
+        with self._writing, suppress(BrokenPipeError):
             self._out.write(msgspec.json.encode(message) + b"\n")
             self._out.flush()
 

@@ -1,3 +1,6 @@
+import pytest
+
+
 def section(desk, name):
     return next(one for one in desk.entities("plan")[0]["sections"] if one["name"] == name)
 
@@ -6,6 +9,7 @@ def history(desk, plan):
     return [(one["author"], *one["sections"]) for one in desk.do("plan.history", id=plan)]
 
 
+@pytest.mark.speech
 def test_a_plan_is_written_by_key_and_voice_while_its_file_changes(desk, tmp_path):
     desk.type("Search for notes\n")
     desk.answered()
@@ -86,6 +90,7 @@ def test_a_passage_is_discussed_edited_and_reverted_and_all_outlives_a_kill(desk
     ).read_text() == f"# Plan: Search for notes\n\n## Goal\n\n{before['sections'][1]['text']}\n"
 
 
+@pytest.mark.speech
 def test_an_unsent_comment_takes_dictation_and_outlives_a_kill_and_the_loss_of_its_passage(desk):
     desk.type("Search for notes\n")
     plan = desk.do("plan.create", conversation=desk.answered()["id"])

@@ -73,7 +73,7 @@ class BrowserDesk(Desk):
 
     def faults(self):
         self.browser and self.browser.cookies()  # Playwright passes events on only during a call.
-        return super().faults() + self._errors
+        return super().faults() + "\n".join(self._errors)
 
     def _open_browser(self):
         playwright = self._opened.enter_context(sync_playwright())

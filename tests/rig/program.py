@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -154,10 +155,10 @@ class Program:
         return self.until(found, timeout=120)
 
     def faults(self):
-        """Uncaught errors, from the pages and from Python."""
+        """The log from its first uncaught error on, whether a page's or Python's."""
         log = self.home / f"{self.prefix}yuu.log"
-        lines = log.read_text().splitlines() if log.exists() else []
-        return lines if any("Uncaught" in line or "Traceback" in line for line in lines) else []
+        first = re.search(r"^.*(Uncaught|Traceback)(.*\n?){1,60}", log.read_text() if log.exists() else "", re.M)
+        return first[0] if first else ""
 
     def _evidence(self):
         events = [line["event"] for line in self.request(type="readevents")][-12:]
