@@ -1,6 +1,8 @@
 # Sourced by the other scripts: keeps .venv in step with setup.cfg.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv="$root/.venv"
+# Without Python's cache of compiled source, each start of a checkout takes 0.1 s longer.
+unset PYTHONDONTWRITEBYTECODE
 
 find_python() {
     local python
@@ -31,6 +33,7 @@ install_python_packages() {
         "$venv/bin/python" -m pip install --disable-pip-version-check --quiet uv >&2
         "$venv/bin/python" -m uv pip install --python "$venv/bin/python" --compile-bytecode \
             --constraint "$root/build_scripts/constraints.txt" --editable "$root${1:+[$1]}" >&2
+        "$venv/bin/python" -m compileall -q "$root/yuu_shell"
         echo "$wanted" | tee "$venv/installed-run" >"$stamp"
     )
 }
