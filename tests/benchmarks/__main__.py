@@ -1,7 +1,7 @@
 import argparse
 import importlib
 
-_BENCHMARKS = """dictation transcribing vocabulary drawing starting costs idle routing answering conversation
+_BENCHMARKS = """dictation transcribing vocabulary drawing starting features costs idle routing answering conversation
 delay local prompts turns planning calls browsing"""
 
 parser = argparse.ArgumentParser("build_scripts/bench", description="Measures Yuu beside its peers.")

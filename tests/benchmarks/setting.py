@@ -12,14 +12,14 @@ from yuu_shell.store.formats import Checkpoint, encode_checkpoint
 
 
 @contextmanager
-def closed_desk(contents=None, command=PROBED):
+def closed_desk(contents=None, command=PROBED, kind=Desk):
     """With that scene saved, and with the fake remote model as its `model`."""
     with (
         tempfile.TemporaryDirectory() as scratch,
         virtual_screen() as screen,
         virtual_microphone() as microphone,
         closing(FakeModel()) as model,
-        Desk(Path(scratch) / "home", screen, microphone, command) as desk,
+        kind(Path(scratch) / "home", screen, microphone, command) as desk,
     ):
         desk.model = model
         desk.use(model)
