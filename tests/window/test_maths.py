@@ -1,0 +1,43 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yuu_shell.window.markdown import render
+
+_MARKS = r"$ $$ \( \) \[ \] { } ^ _ & \\ x 2 - > ` <b> &lt;i&gt; {0} {all} ]"
+_COMMANDS = r"\frac \sqrt[ \text{ \left( \right) \begin{pmatrix} \end{pmatrix} \href{a} \hat \cancel \def"
+PIECES = [" ", "\n", *_MARKS.split(), *_COMMANDS.split()]
+
+
+@pytest.mark.parametrize("written", ["$x^2$", r"\(x^2\)", "$$x^2$$", r"\[ x^2 \]", "- a\n  $$\n  x^2\n  - 1\n  $$"])
+def test_each_way_of_marking_maths_is_set(written):
+    assert "<var>x</var><sup>2</sup>" in render(written)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "$5 to $10",
+        "$100-$200",
+        "5$ or 6$",
+        "$HOME/$USER",
+        "${a}${b}",
+        r"$\frac{$",
+        r"$\def\a{\a\a}\a$",
+        r"$\sideset{}{}x$",
+    ],
+)
+def test_prices_variables_and_what_cannot_be_read_stay_as_written(written):
+    assert render(written) == f"<p>{written}</p>\n"
+
+
+def test_code_is_never_maths():
+    assert "maths" not in render("`$x$` and $5 for `y$`\n```\n$$\nx\n$$\n```")
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14))
+def test_markup_in_maths_stays_text(pieces):
+    for form in ("${}$", "$$\n{}\n$$"):
+        assert not re.search("<(?:b|i|script)>", render(form.format("".join(pieces))))
