@@ -53,6 +53,10 @@ class Notices:
         """Says that something was done. Open pages show it for a moment, and it is not kept."""
         self.on_flash(Notice("done", "flash", text, action=action, command=command))
 
+    def point_out(self, text: str, command: str) -> None:
+        """Like a flash, for something out of sight that wants the user."""
+        self.on_flash(Notice("done", "offer", text, action="Show it", command=command))
+
     def progress(self, topic: Topic, step: Progress) -> None:
         self.show(Notice(topic, "progress", step.label, step.done, step.total))
 

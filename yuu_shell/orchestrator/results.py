@@ -1,5 +1,6 @@
 """What a reply does to the canvas: the card that it gets, and the entities that it makes or changes."""
 
+import re
 import zlib
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -10,6 +11,7 @@ from yuu_shell.notices import Notice, Notices
 from yuu_shell.orchestrator import showcase
 from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.showcase import Piece
+from yuu_shell.orchestrator.wording import Wording
 from yuu_shell.scene import parts
 from yuu_shell.scene.changes import DropTurn, Durability, Operation, Put, PutLink, PutTurn
 from yuu_shell.scene.entities import WRITTEN, Box, Entity, Point, Turn
@@ -41,11 +43,15 @@ class Results:
         if request.card in self._scene.entities:
             self.rehome(request, request.card)
             return
-        title = headline(request.decision.title if request.decision else "") or headline(request.turn.thought)
+        title = headline(request.decision.title if request.decision else "") or title_of(request.turn.thought)
         box = self.landing(request, *SIZES["conversation"])
         card = Entity(request.card, "conversation", *box, self._scene.top + 1, title, session=request.session)
         self.rehome(request, card.id, Put(card))
         request.created = True
+        # Or a follow-up would go to the conversation that was selected before, and not to this one.
+        selected = self._scene.selection
+        if request.seen and len(selected) == 1 and request.seen.selected == selected.keys():
+            self._view.select([e.id for e in self._scene.chosen(None) if e.kind != "conversation"])
         self._show(request, box)
 
     def drop(self, request: Request) -> None:
@@ -57,12 +63,12 @@ class Results:
 
     def tell_if_parked(self, request: Request) -> None:
         if card := self._scene.parked.get(request.card):
-            self._notices.flash(f"“{card.title}” has its answer, in the parking lot.", "Show it", "parking.show")
+            self._notices.point_out(f"“{card.title}” has its answer, in the parking lot.", "parking.show")
 
     def tell_if_unseen(self, request: Request, what: str) -> None:
         card, camera = self._scene.entities[request.card], self._scene.camera
         if not card.pinned and not (camera.box.holds(card) and camera.zoom >= _LEGIBLE):
-            self._notices.flash(f"“{card.title}” {what}.", "Show it", "task.show")
+            self._notices.point_out(f"“{card.title}” {what}.", "task.show")
 
     def landing(self, request: Request, width: float, height: float) -> Box:
         area, card = self._scene.camera.to_world(self._view.clear_area()), self._scene.entities.get(request.card)
@@ -122,6 +128,14 @@ class Results:
         """Where the view had no room for it. Not if the user has put it there, or has gone elsewhere since."""
         if not request.spot and request.moves in (None, self._view.moves):
             self._view.make_room(box)
+
+
+def title_of(thought: str) -> str:
+    """Without an opening such as "New topic:", which says only where it should go."""
+    opening = re.match(r"([^:,.\n]{3,32})[:,.]\s+(\S)", thought)
+    if opening and (wording := Wording(opening[1])).sets_apart and len(wording.words) <= 4:
+        return headline(opening[2].upper() + thought[opening.end() :])
+    return headline(thought)
 
 
 def unanswered(turn: Turn) -> Turn:
