@@ -175,17 +175,19 @@ def test_a_release_outside_the_window_and_a_lost_space_leave_nothing_stuck(desk)
     id = note(desk, "Drag me", -600, -100)
     desk.screen.xdotool("windowmove", "--sync", desk.screen.window(), 100, 50)
     desk.drag((120, 340), (-40, 340))
-    desk.until(lambda: place(desk, id) == (-760, -100))
+    # For as long as it was held outside, the view has moved too.
+    desk.until(lambda: place(desk, id) == pytest.approx((camera(desk)[0] - 760, -100), abs=1))
+    left = place(desk, id), camera(desk)
     desk.point(700, 300)
 
     desk.screen.xdotool("keydown", "space")
     desk.sees("stage.dataset.cursor === 'grab'")
     desk.screen.xdotool("windowminimize", "--sync", window := desk.screen.window())
     desk.screen.xdotool("keyup", "space", "windowactivate", "--sync", window)
-    desk.drag((600, 500), (10, 330))
+    desk.drag((600, 500), (30, 330))
 
     desk.sees("$('.text.selected') && marquee.hidden && !stage.classList.contains('held')")
-    assert (place(desk, id), camera(desk)) == ((-760, -100), [0, 0, 1])
+    assert (place(desk, id), camera(desk)) == left
 
 
 def test_search_flies_to_text_in_any_script_which_can_then_be_edited(desk):
@@ -268,3 +270,39 @@ def test_a_drag_snaps_escape_puts_it_back_and_a_note_grows_as_it_is_written(desk
 
     desk.until(lambda: desk.entity(id)["height"] > 160)
     assert place(desk, id) == (0, -200)
+
+
+def test_cards_are_reached_linked_and_ticked_by_keys_alone(desk):
+    a, b = note(desk, "A", -80, -40), note(desk, "- [ ] B", 200, -20)
+    far = desk.do("entity.create", text="Far", x=4000, y=0)
+    note(desk, "Nearer, but off to the side", 60, 160)
+
+    desk.press("ctrl+Right", "ctrl+shift+Right", "ctrl+l")
+    [link] = desk.until(lambda: desk.scene()["links"])
+    assert (link["from"], link["to"]) == (a, b)
+    desk.evaluate("document.querySelector('.task').closest('.card').focus()")
+    desk.press("Tab", "space")
+    desk.until(lambda: desk.entity(b)["text"] == "- [x] B")
+    desk.press("ctrl+Right")
+
+    desk.sees(f"$('[data-id=\"{far}\"].selected') && $('.unseen').textContent === 'Selected text: Far'")
+
+
+def test_a_card_held_at_the_edge_is_carried_on_and_a_right_click_offers_what_applies(desk):
+    id = note(desk, "Carry me", -80, -40)
+    desk.point(640, 400)
+    desk.screen.xdotool("mousedown", 1)
+    desk.point(1275, 400)
+    desk.until(lambda: camera(desk)[0] > 300)
+    desk.point(640, 400)
+    desk.screen.xdotool("mouseup", 1)
+    desk.until(lambda: place(desk, id) == pytest.approx((camera(desk)[0] - 80, -40), abs=1))
+
+    desk.click(640, 400, button=3)
+    assert "Park" not in desk.sees("$('.menu[open] li') && $('.menu ul').innerText")
+    desk.press("Escape")
+    desk.click(200, 200, button=3)
+    desk.reads(".menu[open] li", "New note")
+    desk.press("Return")
+
+    desk.until(lambda: [note["y"] for note in desk.entities("text")] == [-40, -200])

@@ -30,16 +30,14 @@ def test_a_key_is_pasted_and_tested_and_a_model_is_picked(closed_desk, model):
     assert model.next_request()["headers"]["Authorization"] == "Bearer sk-pasted"
 
 
-def test_an_ollama_server_needs_nothing_typed(desk):
+def test_an_ollama_server_takes_one_click(desk):
     try:
         ollama = FakeModel(port=11434)
     except OSError:
         pytest.skip("Something else has Ollama's port.")
     with closing(ollama):
         desk.press("ctrl+comma")
-        desk.click(*desk.where(".places .option:nth-child(5)"))
-        desk.reads(".settings h3", "Ollama")
-        desk.click(*desk.where(".settings .primary"))
+        desk.click(*desk.where("[title='Use Ollama']"))
         desk.sees("!$('.settings').open")
         desk.type("Hello\n")
 

@@ -103,6 +103,11 @@ export class Camera {
     return { x: this.x + (x - this.width / 2) / this.zoom, y: this.y + (y - this.height / 2) / this.zoom };
   }
 
+  /** @param {Point} point */
+  toPixel({ x, y }) {
+    return { x: (x - this.x) * this.zoom + this.width / 2, y: (y - this.y) * this.zoom + this.height / 2 };
+  }
+
   /**
    * @param {Box} box
    * @returns {Box}

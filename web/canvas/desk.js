@@ -2,6 +2,7 @@
 
 import { Board } from "./board.js";
 import { Camera } from "./camera.js";
+import { addEnlarging } from "./chrome/enlarging.js";
 import { NoticeList } from "./chrome/notices.js";
 import { Picker } from "./chrome/picker.js";
 import { byId } from "./dom.js";
@@ -29,10 +30,13 @@ export class Desk {
     const run = this.run.bind(this);
     this.layer = new Layer(this.board, { board: this.board, shell, keys: this.keys, pictures, run }, redraw);
     this.painter = new Painter(/** @type {HTMLCanvasElement} */ (byId("paper")), this.board, pictures);
-    this.notices = new NoticeList(shell);
+    this.notices = new NoticeList(shell, run);
     this.picker = new Picker();
     /** @type {Map<string, (argument: string) => unknown>} Commands that begin here, or that are only carried out here. */
     this.own = new Map();
+    /** @type {((command: string) => unknown)[]} Each hears of a command before it is run. */
+    this.before = [];
+    addEnlarging(this);
   }
 
   /**
@@ -41,6 +45,7 @@ export class Desk {
    * @param {string} argument
    */
   run(command, argument = "") {
+    for (const listener of this.before) listener(command);
     const own = this.own.get(command);
     return own ? own(argument) : this.shell.run(command);
   }

@@ -45,7 +45,8 @@ export function button(name, action, ...face) {
 export function label(element, name) {
   if (element.title === name) return;
   element.title = name;
-  element.setAttribute("aria-label", name);
+  // Someone who drives it by voice says the words that it shows.
+  if (!element.matches("button") || !element.querySelector("span:not(.icon)")) element.setAttribute("aria-label", name);
 }
 
 /**

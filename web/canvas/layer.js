@@ -53,6 +53,8 @@ export class Layer {
     this.live = null;
     /** @type {Map<string, (card: Card) => void>} What waits for a card to be filled. */
     this.waiting = new Map();
+    /** @type {Shape | null} It fills the window, in this page alone. */
+    this.enlarged = null;
     this.world = byId("world");
     this.transform = "";
     this.settling = 0;
@@ -67,7 +69,11 @@ export class Layer {
     const anchor = { x: Math.round(camera.x / REGION) * REGION, y: Math.round(camera.y / REGION) * REGION };
     this.move(camera.toWindow({ ...anchor, width: 0, height: 0 }), camera.zoom);
     const close = camera.zoom >= CLOSE_UP && visible.length <= MOST;
-    const wanted = new Set([...this.board.pinned, ...(close ? visible : [])]);
+    const wanted = new Set([
+      ...this.board.pinned,
+      ...(close ? visible : []),
+      ...(this.enlarged ? [this.enlarged] : []),
+    ]);
     const had = this.cards.size;
     for (const [id, card] of this.cards) {
       const stale = this.board.shapes.get(id) !== card.shape;
@@ -83,11 +89,17 @@ export class Layer {
     if (now.length) this.watch();
     if (missing.length > now.length) this.redraw();
     for (const card of this.cards.values()) {
-      const parent = card.shape.marks.pinned ? byId("pinned") : this.world;
-      if (card.element.parentNode !== parent) parent.append(card.element);
-      card.place(camera, anchor);
+      card.enlarged = card.shape === this.enlarged;
+      const parent = card.shape.marks.pinned || card.enlarged ? byId("pinned") : this.world;
+      if (card.element.parentNode === parent) card.place(camera, anchor);
+      else card.moveTo(parent, () => card.place(camera, anchor));
     }
     return close ? visible.filter((shape) => !(this.cards.get(shape.id) || { filled: false }).filled) : visible;
+  }
+
+  /** The conversation that Enter would send a thought to. */
+  get addressed() {
+    return this.live ? this.board.shapes.get(this.live.destination.conversation || "") : undefined;
   }
 
   /** @param {Update} update */

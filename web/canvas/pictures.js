@@ -30,23 +30,28 @@ export class Pictures {
   /**
    * @param {string} digest
    * @param {256 | 2048} longest
+   * @param {number} page Of a PDF, from 0.
    */
-  async fetch(digest, longest) {
-    const response = await this.shell.fetch(`pictures/${digest}/${longest}`);
+  async fetch(digest, longest, page = 0) {
+    const response = await this.shell.fetch(`pictures/${digest}/${longest}${page ? `/${page}` : ""}`);
     if (!response.ok) throw new Error(await response.text());
-    return response.blob();
+    return { blob: await response.blob(), pages: Number(response.headers.get("Pages")) };
   }
 
   /**
-   * It is empty until the picture has come.
+   * It is empty until the picture has come. Its `data-pages` then says how many its file has.
    * @param {string} digest
    * @param {(problem: string) => void} failed
+   * @param {number} page
    */
-  element(digest, failed = () => {}) {
+  element(digest, failed = () => {}, page = 0) {
     const image = Object.assign(document.createElement("img"), { draggable: false });
     image.onload = () => URL.revokeObjectURL(image.src);
-    this.fetch(digest, 2048).then(
-      (blob) => (image.src = URL.createObjectURL(blob)),
+    this.fetch(digest, 2048, page).then(
+      ({ blob, pages }) => {
+        image.dataset.pages = String(pages);
+        image.src = URL.createObjectURL(blob);
+      },
       (/** @type {Error} */ error) => failed(error.message),
     );
     return image;
@@ -57,7 +62,10 @@ export class Pictures {
     this.fetching++;
     if (this.thumbnails.size > KEPT) this.thumbnails.delete([...this.thumbnails.keys()][0]);
     this.thumbnails.set(digest, null);
-    const bitmap = await this.fetch(digest, 256).then(createImageBitmap, () => null);
+    const bitmap = await this.fetch(digest, 256).then(
+      ({ blob }) => createImageBitmap(blob),
+      () => null,
+    );
     this.thumbnails.set(digest, bitmap);
     this.fetching--;
     this.arrived();

@@ -14,7 +14,7 @@ export class Selection {
   constructor(shell, board, changed) {
     this.shell = shell;
     this.board = board;
-    this.changed = changed;
+    this.listeners = [changed];
     /** @type {Shape[]} */
     this.shapes = [];
     this.link = "";
@@ -28,6 +28,13 @@ export class Selection {
   /** The one selected shape. */
   get only() {
     return this.shapes.length === 1 ? this.shapes[0] : null;
+  }
+
+  /** In words, for choosing the commands that apply to it. */
+  get what() {
+    const { link, only, shapes } = this;
+    if (only) return `one ${only.kind}${only.marks.parked ? " parked" : ""}`;
+    return link ? "link" : shapes.length === 2 ? "many two" : shapes.length ? "many" : "nothing";
   }
 
   /** Around those that are not pinned, in the world. */
@@ -54,7 +61,7 @@ export class Selection {
     }
     this.link = link;
     this.measured.version = -1;
-    this.changed();
+    for (const listener of this.listeners) listener();
   }
 
   /**

@@ -1,3 +1,4 @@
+import { overlap } from "../boxes.js";
 import { button, icon, make, write } from "../dom.js";
 import { Card } from "./card.js";
 import { Editor } from "./editor.js";
@@ -43,7 +44,10 @@ export class Brain extends Card {
    */
   layOut(camera) {
     this.camera = camera;
-    const { x, y, width, height } = this.shape;
+    const { x, width, height } = this.shape;
+    // In a narrow window it would lie on the scratchpad's Send button.
+    const pad = this.means.board.shapes.get("scratchpad");
+    const y = pad && overlap(pad, this.shape) ? pad.y - height - 8 : this.shape.y;
     const size = this.element.classList.contains("open") ? OPEN : this.shape;
     const left = Math.max(0, x > camera.width / 2 ? x + width - size.width : x);
     const top = Math.max(0, y > camera.height / 2 ? y + height - size.height : y);

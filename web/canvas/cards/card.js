@@ -1,6 +1,6 @@
 import { css } from "../boxes.js";
 import { tint } from "../colors.js";
-import { icon, label, make } from "../dom.js";
+import { button, icon, label, make } from "../dom.js";
 
 /** @import {Board, Shape} from "../board.js" */
 /** @import {Point} from "../boxes.js" */
@@ -24,6 +24,7 @@ export class Card {
   constructor(shape, means) {
     this.shape = shape;
     this.shell = means.shell;
+    this.means = means;
     this.pictures = means.pictures;
     /** @type {Editor | null} */
     this.editor = null;
@@ -31,7 +32,7 @@ export class Card {
     this.element.dataset.id = shape.id;
     this.element.tabIndex = 0;
     this.badges = make("div", "badges");
-    this.filled = false;
+    this.filled = this.enlarged = false;
     this.placed = "";
     this.scroll = this.scrolling = 0;
   }
@@ -49,18 +50,50 @@ export class Card {
     const { x, y, width, height, z, color, selected, marks } = this.shape;
     const { pinned, scale, weight, parked } = marks;
     const from = pinned ? [camera.height, scale] : [anchor.x, anchor.y];
-    const placed = [x, y, width, height, z, color, selected, this.shape.label, pinned, weight, parked, from].join();
+    const size = this.enlarged ? [camera.width, camera.height] : [width, height];
+    const placed = [x, y, size, z, color, selected, this.shape.label, pinned, weight, parked, from].join();
     if (placed === this.placed) return;
     this.placed = placed;
     const box = pinned
       ? `${css({ x, y, width: width / scale, height: height / scale })}transform:scale(${scale});`
       : css({ x: x - anchor.x, y: y - anchor.y, width, height });
-    this.element.style.cssText = `${box}z-index:${z};${tint(color) && `--tint:${tint(color)}`}`;
-    this.element.classList.toggle("tinted", Boolean(tint(color)));
+    this.element.style.cssText = this.enlarged ? "" : `${box}z-index:${z};${tint(color) && `--tint:${tint(color)}`}`;
+    this.element.classList.toggle("enlarged", this.enlarged);
+    this.element.classList.toggle("tinted", Boolean(tint(color)) && !this.enlarged);
     this.element.classList.toggle("selected", selected);
     this.element.setAttribute("aria-label", `${this.shape.kind}: ${this.shape.label}`);
     this.showBadges();
     this.layOut(camera);
+  }
+
+  /**
+   * The browser would forget the focus and the scrolling.
+   * @param {HTMLElement} parent
+   * @param {() => void} place
+   */
+  moveTo(parent, place) {
+    const focused = /** @type {HTMLElement} */ (document.activeElement);
+    const parts = [...this.element.querySelectorAll(".scrolls")];
+    const shares = parts.map((part) => part.scrollTop / (part.scrollHeight || 1));
+    parent.append(this.element);
+    place();
+    parts.forEach((part, i) => (part.scrollTop = shares[i] * part.scrollHeight));
+    if (this.element.contains(focused)) focused.focus();
+  }
+
+  enlargeButton() {
+    const { keys, run } = this.means;
+    const name = keys.describe("Fill the window", "entity.enlarge");
+    return Object.assign(
+      button(name, () => run("entity.enlarge", this.shape.id), icon("maximize-2")),
+      { className: "enlarge" },
+    );
+  }
+
+  /** @param {number} pages */
+  scrollBy(pages) {
+    const part = [...this.element.querySelectorAll(".scrolls")].find(({ clientHeight }) => clientHeight);
+    if (part) part.scrollTop += pages * part.clientHeight;
   }
 
   showBadges() {

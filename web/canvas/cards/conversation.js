@@ -11,6 +11,8 @@ import { TurnRow } from "./turn.js";
 /** @import {Body, Live, TurnView} from "../messages.js" */
 
 const NEAR_THE_END = 24;
+// Of a long thought, this much stays in view above its reply.
+const OF_THE_THOUGHT = 88;
 
 export class ConversationCard extends Card {
   /**
@@ -21,7 +23,6 @@ export class ConversationCard extends Card {
     super(shape, means);
     const { id } = shape;
     const { shell } = means;
-    this.means = means;
     this.resources = make("div", "resources");
     this.questions = new Questions(id, shell);
     this.permission = new Permission(shell);
@@ -36,10 +37,13 @@ export class ConversationCard extends Card {
     this.title = Object.assign(make("h2", ""), { dir: "auto" });
     this.model = make("span", "about model");
     this.earlier = button("Show earlier turns", () => shell.send({ type: "earlier", id }), "Show earlier turns");
+    this.toEnd = button("Go to the end", () => (this.log.scrollTop = this.log.scrollHeight), icon("arrow-down"));
+    this.toEnd.classList.add("panel");
+    this.toEnd.hidden = true;
     this.log = make("div", "log scrolls selectable", this.earlier);
     this.log.setAttribute("role", "log");
     const stop = () => (this.strip.element.hidden ? shell.run("turn.stop", { id }) : shell.run("call.stop"));
-    this.stop = button("Stop", stop, icon("square"), "Stop");
+    this.stop = button("Stop", stop, icon("circle-stop"), "Stop");
     this.stop.hidden = true;
     const send = button("Send the reply", () => shell.run("entity.send", { id }), icon("arrow-up"));
     send.classList.add("send");
@@ -53,9 +57,11 @@ export class ConversationCard extends Card {
         this.call,
         this.park,
         this.restore,
+        this.enlargeButton(),
       ),
       this.rights,
       this.log,
+      make("div", "to-end", this.toEnd),
       this.permission.element,
       this.questions.element,
       this.resources,
@@ -64,13 +70,26 @@ export class ConversationCard extends Card {
     );
     /** @type {Map<string, TurnRow>} */
     this.rows = new Map();
-    /** How far from its end the log is kept as it changes; null while the user reads further up. */
+    /** How far from its end the log is kept as it changes: null while the user reads further up, 0 until they scroll. */
     this.fromEnd = /** @type {number | null} */ (0);
+    this.placedAt = 0;
     this.log.addEventListener("scroll", () => {
-      this.fromEnd = this.below() < NEAR_THE_END ? 0 : null;
-      this.scrolled(this.fromEnd === 0 ? 0 : this.below());
+      this.toEnd.hidden = this.below() < NEAR_THE_END;
+      if (this.log.scrollTop === this.placedAt) return;
+      this.placedAt = -1;
+      this.fromEnd = this.toEnd.hidden ? 1 : null;
+      this.scrolled(this.fromEnd || this.below());
     });
     this.earlier.addEventListener("click", () => (this.fromEnd = this.below()));
+  }
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {() => void} place
+   */
+  moveTo(parent, place) {
+    super.moveTo(parent, place);
+    this.placedAt = this.log.scrollTop;
   }
 
   layOut() {
@@ -91,7 +110,7 @@ export class ConversationCard extends Card {
     this.rights.title = body.works_in || "";
     const had = this.rows;
     const newest = body.turns[body.turns.length - 1];
-    if (!had.has(newest)) this.fromEnd = had.size ? 0 : body.scroll;
+    if (!had.has(newest)) this.scrolled((this.fromEnd = had.size ? 0 : body.scroll));
     this.rows = new Map(body.turns.map((id) => [id, had.get(id) || new TurnRow(this.means)]));
     for (const [id, row] of had) if (!this.rows.has(id)) row.element.remove();
     /** @type {Element} */
@@ -101,7 +120,7 @@ export class ConversationCard extends Card {
       above = element;
     }
     this.showPermission();
-    if (this.fromEnd === 0) this.keepPlace();
+    this.keepPlace();
   }
 
   showPermission() {
@@ -156,7 +175,18 @@ export class ConversationCard extends Card {
   keepPlace() {
     requestAnimationFrame(() => {
       const { log, fromEnd } = this;
-      if (fromEnd !== null) log.scrollTop = log.scrollHeight - log.clientHeight - fromEnd;
+      if (fromEnd !== null) {
+        log.scrollTop = Math.min(log.scrollHeight - log.clientHeight - fromEnd, fromEnd ? Infinity : this.start());
+        this.placedAt = log.scrollTop;
+      }
+      this.toEnd.hidden = this.below() < NEAR_THE_END;
     });
+  }
+
+  /** Where the newest reply is read from. One that is heard, or that is work in progress, is followed to its end. */
+  start() {
+    const row = [...this.rows.values()].pop();
+    if (!row || !row.isRead) return Infinity;
+    return Math.max(row.element.offsetTop - 16, row.reply.offsetTop - OF_THE_THOUGHT);
   }
 }

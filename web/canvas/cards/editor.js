@@ -26,7 +26,7 @@ export class Editor {
     this.parts = [make("span", ""), make("span", "partial"), make("span", "")];
     const mirror = Object.assign(make("div", "mirror", ...this.parts), { dir: "auto" });
     mirror.setAttribute("aria-hidden", "true");
-    this.element = make("div", "editor", make("div", "lines", mirror, this.box));
+    this.element = make("div", "editor blank", make("div", "lines", mirror, this.box));
     this.known = this.partial = "";
     /** @type {string | null} The shell's text, while edits of ours are still on their way to it. */
     this.held = null;

@@ -1,6 +1,7 @@
 import { button, icon, make, write } from "../dom.js";
 import { Card } from "./card.js";
 import { ScrollingProse } from "./prose.js";
+import { Sheets } from "./sheets.js";
 
 /** @import {Shape} from "../board.js" */
 /** @import {Body} from "../messages.js" */
@@ -19,11 +20,12 @@ export class FileCard extends Card {
     this.save = button("Save a copy", () => means.run("entity.export", shape.id), icon("download"));
     const face = icon(shape.kind === "group" ? "group" : "file");
     this.prose = new ScrollingProse(this);
-    this.picture = shape.marks.picture
-      ? this.pictures.element(shape.marks.picture, (why) => this.showProblem(why))
-      : null;
+    const { picture } = shape.marks;
+    const failed = (/** @type {string} */ why) => this.showProblem(why);
+    const sheets = picture && shape.kind === "file" ? new Sheets(this, failed) : null;
+    this.picture = sheets ? sheets.element : picture ? this.pictures.element(picture, failed) : null;
     this.element.append(
-      make("header", "", face, make("div", "names", this.title, this.about), this.save),
+      make("header", "", face, make("div", "names", this.title, this.about), sheets ? sheets.where : "", this.save),
       this.picture || this.prose.element,
     );
   }
@@ -31,7 +33,7 @@ export class FileCard extends Card {
   layOut() {
     const { label } = this.shape;
     write(this.title, label);
-    if (this.picture) this.picture.alt = label;
+    if (this.picture instanceof HTMLImageElement) this.picture.alt = label;
   }
 
   /** @param {Body} body */

@@ -14,25 +14,27 @@ export function showProse(element, html) {
   for (const task of element.querySelectorAll(".task")) {
     task.setAttribute("role", "checkbox");
     task.setAttribute("aria-checked", String(task.classList.contains("ticked")));
-    (task.closest("li") || task).classList.add("with-task");
+    const item = task.closest("li") || task;
+    task.setAttribute("aria-label", (item.textContent || "").trim().split("\n")[0]);
+    item.classList.add("with-task");
   }
   for (const code of element.querySelectorAll("pre")) {
     const frame = make("div", "code");
     code.replaceWith(frame);
     frame.append(
       code,
-      copyButton("Copy the code", () => code.textContent || ""),
+      copyButton("Copy the code", () => writeClipboard(code.textContent || "")),
     );
   }
 }
 
 /**
  * @param {string} name
- * @param {() => string} text
+ * @param {() => unknown} write Puts it on the clipboard.
  */
-export function copyButton(name, text) {
-  const copy = () => {
-    writeClipboard(text());
+export function copyButton(name, write) {
+  const copy = async () => {
+    await write();
     const done = icon("check");
     face.replaceWith(done);
     setTimeout(() => done.replaceWith(face), THANKS_FOR);

@@ -24,6 +24,11 @@ export class TextCard extends Card {
     this.title = Object.assign(make("h2", "names"), { dir: "auto" });
     this.text = "";
     this.prose.element.addEventListener("click", (event) => this.tick(within(event, ".task")));
+    this.prose.element.addEventListener("keydown", (event) => {
+      if (!within(event, ".task") || ![" ", "Enter"].includes(event.key)) return;
+      event.preventDefault();
+      this.tick(within(event, ".task"));
+    });
   }
 
   /** @param {Body} body */
@@ -31,7 +36,13 @@ export class TextCard extends Card {
     super.fill(body);
     this.text = body.text;
     this.element.classList.toggle("blank", !body.text);
+    const tasks = () => /** @type {HTMLElement[]} */ ([...this.prose.element.querySelectorAll(".task")]);
+    const focused = tasks().findIndex((task) => task === document.activeElement);
     this.prose.show(body.html);
+    tasks().forEach((task, i) => {
+      task.tabIndex = 0;
+      if (i === focused) task.focus();
+    });
     if (this.busy && this.editor) this.grow(this.editor.element);
     if (body.title || this.shape.kind === "chart" || this.title.parentNode) this.showTitle(body.title || "");
   }
@@ -40,7 +51,7 @@ export class TextCard extends Card {
   grow({ scrollHeight, clientHeight }) {
     const { id, kind, marks } = this.shape;
     const height = Math.min(TALLEST, this.element.offsetHeight + scrollHeight - clientHeight);
-    if (height > this.shape.height + 1 && kind !== "chart" && !marks.pinned)
+    if (height > this.shape.height + 1 && kind !== "chart" && !marks.pinned && !this.enlarged)
       this.shell.send({ type: "grown", id, height });
   }
 

@@ -1,4 +1,4 @@
-import { button, icon, make, write } from "../dom.js";
+import { button, icon, make, write, writeClipboard } from "../dom.js";
 import { copyButton, showProse } from "./prose.js";
 import { Steps } from "./steps.js";
 
@@ -29,13 +29,14 @@ export class TurnRow {
       this.outcome,
     );
     this.html = this.model = this.shown = "";
-    this.unfinished = false;
+    this.unfinished = this.isRead = false;
   }
 
   /** @param {TurnView} turn */
   show(turn) {
     this.model = turn.model;
     this.unfinished = turn.state === "waiting" || turn.state === "working";
+    this.isRead = turn.kind === "typed" && turn.state !== "failed" && !turn.steps.length;
     write(this.thought, turn.thought);
     this.element.classList.toggle("spoken", turn.kind === "spoken");
     this.thought.title = turn.kind === "spoken" ? "Said on a call" : "";
@@ -50,6 +51,7 @@ export class TurnRow {
     const which = { id: turn.conversation, turn: turn.id };
     const retry = button("Retry", () => shell.run("turn.retry", which), icon("rotate-cw"), "Retry");
     const regenerate = button("Regenerate", () => shell.run("turn.regenerate", which), icon("rotate-cw"));
+    const copy = async () => writeClipboard((await shell.run("turn.reply", which)).value, { "text/html": this.html });
     const revisions = [
       button("Edit and send again", () => this.reword(which), icon("pencil")),
       button("Move to another conversation", () => run("turn.moving", JSON.stringify(which)), icon("corner-up-right")),
@@ -60,11 +62,7 @@ export class TurnRow {
       writing: () => [],
       stopped: () => [make("p", "", "Stopped"), retry, ...revisions],
       failed: () => [icon("circle-alert"), make("p", "", turn.error.replace(/ Retry\.$/, "")), retry],
-      done: () => [
-        copyButton("Copy the reply", () => this.reply.innerText),
-        ...(turn.thought ? [regenerate] : []),
-        ...revisions,
-      ],
+      done: () => [copyButton("Copy the reply", copy), ...(turn.thought ? [regenerate] : []), ...revisions],
     }[shown]();
     this.outcome.className = `outcome ${shown}`;
     this.outcome.textContent = this.offers.textContent = "";

@@ -60,7 +60,7 @@ export class WebCard extends Card {
     this.remark = Object.assign(make("p", "remark panel"), { hidden: true });
     this.remark.setAttribute("role", "status");
     this.view = make("div", "view", this.kept, this.prose.element, this.screen, this.hands.box, this.veil, this.remark);
-    this.element.append(make("nav", "", ...steps, ...names, outside), this.view);
+    this.element.append(make("nav", "", ...steps, ...names, outside, this.enlargeButton()), this.view);
     this.showState();
   }
 
@@ -83,8 +83,9 @@ export class WebCard extends Card {
    */
   place(camera, anchor) {
     super.place(camera, anchor);
-    const { width, height, marks } = this.shape;
-    this.zoom = marks.pinned ? marks.scale : camera.zoom;
+    const { marks } = this.shape;
+    const { width, height } = this.enlarged ? camera : this.shape;
+    this.zoom = this.enlarged ? 1 : marks.pinned ? marks.scale : camera.zoom;
     const sized = [width, height, this.zoom, devicePixelRatio].join();
     if (sized !== this.sized) this.stream.place(this);
     this.sized = sized;

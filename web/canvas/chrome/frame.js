@@ -1,18 +1,21 @@
 // What surrounds the selection: a bar of the commands that apply to it, and dots to draw links from.
 
-import { css } from "../boxes.js";
+import { css, overlap } from "../boxes.js";
 import { PRESETS } from "../colors.js";
 import { along, curveOf } from "../curves.js";
-import { button, byId, icon, make } from "../dom.js";
+import { button, byId, icon, make, write } from "../dom.js";
+import { furniture } from "./furniture.js";
 
 /** @import {Box} from "../boxes.js" */
 /** @import {Desk} from "../desk.js" */
 
 const GAP = 28;
 const BAR = 40;
+const HEADER = 56;
 /** @type {[command: string, icon: string, applies: RegExp][]} */
 const TOOLS = [
   ["entity.edit", "pencil", /one|link/],
+  ["entity.enlarge", "maximize-2", /one (?!group|conversation|plan|browser)/],
   ["plan.create", "clipboard-list", /conversation/],
   ["entity.weight", "weight", /one|many/],
   ["entity.pin", "pin", /one/],
@@ -22,7 +25,6 @@ const TOOLS = [
   ["entity.group", "group", /many/],
   ["entity.duplicate", "copy", /one|many/],
   ["entity.delete", "trash-2", /one|many|link/],
-  ["palette.open", "ellipsis", /one|many/],
 ];
 
 export class Frame {
@@ -37,7 +39,11 @@ export class Frame {
     }
     this.bar = byId("bar");
     this.built = "";
-    this.width = 0;
+    this.said = make("p", "unseen");
+    this.said.setAttribute("role", "status");
+    this.bar.after(this.said);
+    desk.selection.listeners.push(() => this.announce());
+    new MutationObserver(() => this.bar.hidden || desk.redraw()).observe(byId("notices"), { childList: true });
   }
 
   show() {
@@ -48,15 +54,37 @@ export class Frame {
     this.bar.hidden = !inSight;
     this.dots.hidden = !inSight || !selection.only || box.width < GAP;
     if (!inSight) return;
-    this.build(selection.link ? "link" : selection.only ? `one ${selection.only.kind}` : "many");
+    this.build(selection.what);
     this.dots.style.cssText = css(box);
-    const above = box.y - GAP - BAR;
-    const x = Math.max(8, Math.min(box.x + (box.width - this.width) / 2, camera.width - this.width - 8));
-    // Over a tall card it would hide the header, so it goes beside the toolbar if there is room.
-    const top = box.y >= 64 && x > byId("toolbar").getBoundingClientRect().right ? 16 : 64;
-    const y =
-      above >= 64 ? above : box.y + box.height + GAP + BAR < camera.height - 128 ? box.y + box.height + GAP : top;
+    const { x, y } = this.spot(box);
     this.bar.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)`;
+  }
+
+  /**
+   * Above the selection, or else in the toolbar's row, or else below: where it hides neither furniture nor a header.
+   * @param {Box} box
+   */
+  spot(box) {
+    const { camera } = this.desk;
+    const width = this.bar.offsetWidth;
+    const x = Math.max(8, Math.min(box.x + (box.width - width) / 2, camera.width - width - 8));
+    const toolbar = byId("toolbar").getBoundingClientRect();
+    const spots = [
+      [x, Math.max(toolbar.top, box.y - GAP - BAR)],
+      [toolbar.right + 8, toolbar.top],
+      [x, box.y + box.height + GAP],
+      [toolbar.left, toolbar.bottom + 8],
+    ].map(([x, y]) => ({ x, y, width, height: BAR }));
+    const spared = [...furniture(), { ...box, height: Math.min(box.height, HEADER * camera.zoom) }];
+    const fits = (/** @type {Box} */ spot) => spot.x + width <= camera.width && spot.y + BAR <= camera.height;
+    return spots.find((spot) => fits(spot) && !spared.some((other) => overlap(spot, other))) || spots[3];
+  }
+
+  /** For a screen reader: a card that is far off has no element to be read. */
+  announce() {
+    const { only, shapes, link } = this.desk.selection;
+    const what = only ? `${only.kind}: ${only.label}` : link ? "a link" : `${shapes.length || "no"} cards`;
+    write(this.said, `Selected ${what}`);
   }
 
   /** @returns {Box | null} */
@@ -88,8 +116,19 @@ export class Frame {
     );
     const reverse = () => shell.run("link.reverse", { id: selection.link });
     if (what === "link") tools.splice(1, 0, button("Turn it around", reverse, icon("arrow-left-right")));
+    const more = button(
+      "More commands",
+      () => this.desk.run("menu.open", JSON.stringify(under(more))),
+      icon("ellipsis"),
+    );
+    if (what !== "link") tools.push(more);
     this.bar.textContent = "";
     this.bar.append(make("div", "swatches", ...swatches), ...tools);
-    this.width = this.bar.offsetWidth;
   }
+}
+
+/** @param {HTMLElement} element */
+function under(element) {
+  const { left, bottom } = element.getBoundingClientRect();
+  return { x: left, y: bottom + 8 };
 }

@@ -8,9 +8,13 @@ const FLASH_FOR = 8000;
 const ENOUGH_TO_TELL = 3000;
 
 export class NoticeList {
-  /** @param {Shell} shell */
-  constructor(shell) {
+  /**
+   * @param {Shell} shell
+   * @param {(command: string) => unknown} run
+   */
+  constructor(shell, run) {
     this.shell = shell;
+    this.run = run;
     /** @type {Map<string, HTMLElement>} */
     this.rows = new Map();
     /** @type {HTMLElement | null} */
@@ -58,7 +62,8 @@ export class NoticeList {
     if (this.flashed) this.flashed.remove();
     this.flashed = row;
     row.dataset.command = notice.command || "";
-    setTimeout(() => row.remove(), FLASH_FOR);
+    const fade = () => (row.matches(":hover, :focus-within") ? setTimeout(fade, FLASH_FOR / 4) : row.remove());
+    setTimeout(fade, FLASH_FOR);
   }
 
   withdrawUndo() {
@@ -73,7 +78,7 @@ export class NoticeList {
   add({ kind, text, total, action, command }, dismiss) {
     const body = make("div", "says", make("p", "", text));
     if (total) body.append(make("progress", ""), make("span", "amount"));
-    if (action) body.append(button(action, () => this.shell.run(command), action));
+    if (action) body.append(button(action, () => this.run(command), action));
     const row = make("div", `panel notice ${kind}`, icon(ICONS[kind]), body);
     if (kind !== "progress") row.append(button("Dismiss", dismiss, icon("x")));
     byId("notices").append(row);

@@ -1,13 +1,12 @@
 import { within } from "../dom.js";
+import { addMenu } from "./menu.js";
 
 /** @import {Desk} from "../desk.js" */
 
-const ON_THE_SELECTION = /^(entity\.(?!create|send)|clipboard|conversation|plan|link|align|zoom\.selection)/;
 // Their keys are plain from their names, and would crowd out the rest.
-const OBVIOUS = /^(nudge|shove|clipboard)\./;
+const OBVIOUS = /^(nudge|shove|walk|gather|clipboard)\./;
 const BY_HAND =
-  "Double-click to write a note. Scroll to move, and hold Ctrl to zoom. Arrow keys move the selection. " +
-  "Shift+Enter is a new line.";
+  "Double-click to write a note. Scroll to move, and hold Ctrl to zoom. Arrows nudge, and Ctrl+arrows go from card to card.";
 
 /**
  * Every command that has a title, with its key. Opened by ?, it starts as a sheet of those that have one.
@@ -16,30 +15,44 @@ const BY_HAND =
 export function addPalette(desk) {
   const { keys, own, picker } = desk;
 
+  /** @type {string[]} The latest first. */
+  let used = [];
+
   /**
    * @param {string} typed
-   * @param {Pick<RegExp, "test">} wanted
+   * @param {string[]} commands
+   * @param {Record<string, string>} given The arguments of some.
    */
-  function offer(typed, wanted) {
+  function offer(
+    typed,
+    commands = [...new Set([...used, ...keys.shortcuts.map(({ command }) => command)])],
+    given = {},
+  ) {
     const words = typed.toLowerCase().split(/\s+/);
-    const matching = keys.shortcuts.filter(
-      ({ command, title }) =>
-        wanted.test(command) && words.every((word) => `${title} ${command}`.toLowerCase().includes(word)),
+    const titles = new Map(keys.shortcuts.map(({ command, title }) => [command, title]));
+    const titleOf = (/** @type {string} */ command) => titles.get(command) || "";
+    const matching = commands.filter((command) =>
+      words.every((word) => `${titleOf(command)} ${command}`.toLowerCase().includes(word)),
     );
-    const first = matching.filter(({ title }) => title.toLowerCase().startsWith(words[0]));
-    const choices = [...new Set([...first, ...matching])].map(({ command, title }) => ({
-      title,
+    const first = matching.filter((command) => titleOf(command).toLowerCase().startsWith(words[0]));
+    const choices = [...new Set([...first, ...matching])].map((command) => ({
+      title: titleOf(command),
       aside: keys.spell(command),
-      act: () => desk.run(command),
+      act() {
+        used = [command, ...used];
+        return desk.run(command, given[command]);
+      },
     }));
     return { choices, note: choices.length ? "" : "No command has those words." };
   }
 
   function showKeys() {
-    const keyed = { test: (/** @type {string} */ name) => Boolean(keys.spell(name)) && !OBVIOUS.test(name) };
+    const keyed = keys.shortcuts
+      .map(({ command }) => command)
+      .filter((name) => keys.spell(name) && !OBVIOUS.test(name));
     picker.open("These are the keys. Type to find any command.", (typed) => {
       picker.dialog.classList.toggle("keys", !typed);
-      return typed ? offer(typed, /./) : { ...offer("", keyed), note: BY_HAND };
+      return typed ? offer(typed) : { ...offer("", keyed), note: BY_HAND };
     });
   }
 
@@ -59,7 +72,6 @@ export function addPalette(desk) {
     },
     true,
   );
-  own.set("palette.open", (only) =>
-    picker.open("Type a command", (typed) => offer(typed, only && !typed ? ON_THE_SELECTION : /./)),
-  );
+  own.set("palette.open", () => picker.open("Type a command", offer));
+  addMenu(desk, offer);
 }

@@ -2,11 +2,13 @@
 
 import { icon, make, write } from "../dom.js";
 
+/** @import {Point} from "../boxes.js" */
 /**
  * @typedef {object} Choice
  * @property {string} title
  * @property {() => unknown} act
  * @property {string} [detail]
+ * @property {string} [marked] The words of the detail that were looked for.
  * @property {string} [aside]
  * @property {string} [icon]
  * @property {string} [completes] Choosing it puts this in the line, and the picker stays.
@@ -19,8 +21,14 @@ export class Picker {
     this.input = Object.assign(make("input", ""), { dir: "auto", spellcheck: false });
     this.list = Object.assign(make("ul", ""), { id: "choices" });
     this.note = make("p", "note");
-    this.dialog = make("dialog", "panel picker", this.input, this.list, this.note);
+    this.heading = make("p", "heading");
+    /** @type {Point | null} */
+    this.corner = null;
+    this.dialog = make("dialog", "panel picker", this.heading, this.input, this.list, this.note);
     this.list.setAttribute("role", "listbox");
+    this.list.setAttribute("aria-label", "Choices");
+    this.input.setAttribute("aria-expanded", "true");
+    this.dialog.addEventListener("contextmenu", (event) => event.target === this.input || event.preventDefault());
     this.note.setAttribute("role", "status");
     this.input.setAttribute("role", "combobox");
     this.input.setAttribute("aria-controls", "choices");
@@ -46,8 +54,15 @@ export class Picker {
    * @param {string} prompt
    * @param {Source} source
    * @param {string} typed
+   * @param {Point | null} at It opens there, as a menu.
    */
-  open(prompt, source, typed = "") {
+  open(prompt, source, typed = "", at = null) {
+    this.corner = at;
+    this.dialog.classList.toggle("menu", Boolean(at));
+    this.dialog.style.cssText = "";
+    // The line cannot show its prompt while it has text.
+    write(this.heading, typed && prompt);
+    this.dialog.setAttribute("aria-label", prompt);
     if (!this.dialog.open) {
       this.cameFrom = /** @type {HTMLElement | null} */ (document.activeElement);
       this.dialog.showModal();
@@ -84,7 +99,10 @@ export class Picker {
     write(this.note, note);
     this.list.textContent = "";
     choices.forEach((choice, i) => {
-      const lines = [choice.title, choice.detail || ""].map((text) => make("bdi", "", text));
+      const { title, detail = "", marked = "" } = choice;
+      const [before, ...after] = marked ? detail.split(marked) : [detail];
+      const found = after.length ? [make("mark", "", marked), after.join(marked)] : [];
+      const lines = [make("bdi", "", title), make("bdi", "", before, ...found)];
       const row = make("li", "", ...(choice.icon ? [icon(choice.icon)] : []), make("div", "names", ...lines));
       row.append(make("span", "aside", choice.aside || ""));
       row.id = `choice-${i}`;
@@ -93,13 +111,22 @@ export class Picker {
       this.list.append(row);
     });
     this.mark(0);
+    if (this.corner && choices.length) this.standAt(this.corner);
+  }
+
+  /** @param {Point} corner Once, so that it does not jump about as its list gets shorter. */
+  standAt({ x, y }) {
+    const { offsetWidth, offsetHeight, style } = this.dialog;
+    const top = Math.max(8, Math.min(y, innerHeight - offsetHeight - 8));
+    style.cssText = `left:${Math.min(x, innerWidth - offsetWidth - 8)}px;top:${top}px;--room:${innerHeight - top}px`;
+    this.corner = null;
   }
 
   /** @param {number} at */
   mark(at) {
     this.at = (at + this.choices.length) % (this.choices.length || 1);
     [...this.list.children].forEach((row, i) => row.setAttribute("aria-selected", String(i === this.at)));
-    this.input.setAttribute("aria-activedescendant", `choice-${this.at}`);
+    this.input.setAttribute("aria-activedescendant", this.choices.length ? `choice-${this.at}` : "");
     if (this.choices.length) this.list.children[this.at].scrollIntoView({ block: "nearest" });
   }
 

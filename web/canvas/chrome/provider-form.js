@@ -6,6 +6,9 @@ import { button, make, write } from "../dom.js";
 /** @param {number} bytes */
 const gigabytes = (bytes) => `${(bytes / 1e9).toFixed(1)} GB`;
 
+/** @param {Provider} provider */
+export const isNearby = (provider) => Boolean(provider.base_url) && !provider.own_address;
+
 /** One provider's side of Settings. Nothing changes until it is submitted. */
 export class ProviderForm {
   /**
@@ -21,7 +24,7 @@ export class ProviderForm {
     this.done = done;
     const local = provider.backend === "local";
     const copilot = provider.backend === "copilot" && !provider.own_address;
-    const nearby = Boolean(provider.base_url) && !provider.own_address;
+    const nearby = isNearby(provider);
     this.localModels = local ? options.local_models : [];
     /** @type {Listed[]} */
     this.listed = [];

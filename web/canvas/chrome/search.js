@@ -20,23 +20,40 @@ const ICONS = {
 };
 
 /** @param {Desk} desk */
-export function addSearch({ layer, own, picker, shell }) {
+export function addSearch({ board, layer, own, picker, shell }) {
+  /** Before anything is typed: the conversations and plans, the newest first. */
+  function conversations() {
+    const cards = [...board.shapes.values()].filter(({ kind }) => kind === "conversation" || kind === "plan");
+    const choices = cards
+      .sort((a, b) => Number(a.marks.parked) - Number(b.marks.parked) || b.z - a.z)
+      .slice(0, 50)
+      .map(({ id, kind, label, marks }) => ({
+        title: label,
+        aside: marks.parked ? "Parked" : "",
+        icon: ICONS[kind],
+        act: () => flyTo({ id, turn: "", words: "" }),
+      }));
+    return { choices, note: "" };
+  }
+
   /** @param {string} text */
   async function offer(text) {
+    if (!text.trim()) return conversations();
     /** @type {Found} */
     const { count, hits } = (await shell.run("search", { text: text.slice(0, 1000) })).value;
     const choices = hits.map((hit) => ({
       title: hit.title,
       detail: hit.snippet === hit.title ? "" : hit.snippet,
+      marked: hit.words,
       aside: hit.parked ? "Parked" : "",
       icon: ICONS[hit.kind] || "file",
       act: () => flyTo(hit),
     }));
     const more = count > hits.length ? `The best ${hits.length} of ${count.toLocaleString()}` : "";
-    return { choices, note: count || !text.trim() ? more : "Nothing on the canvas has those words." };
+    return { choices, note: count ? more : "Nothing on the canvas has those words." };
   }
 
-  /** @param {Hit} hit */
+  /** @param {Pick<Hit, "id" | "turn" | "words">} hit */
   async function flyTo({ id, turn, words }) {
     byId("stage").focus();
     shell.run("entity.select", { ids: [id] });

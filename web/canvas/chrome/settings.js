@@ -1,5 +1,5 @@
 import { button, icon, make } from "../dom.js";
-import { ProviderForm } from "./provider-form.js";
+import { ProviderForm, isNearby } from "./provider-form.js";
 
 /** @import {Desk} from "../desk.js" */
 /** @import {Options} from "../messages.js" */
@@ -26,6 +26,12 @@ export function addSettings({ own, shell }) {
   /** @type {ProviderForm | null} */
   let form = null;
 
+  /** @param {HTMLInputElement} radio Of a server on this machine, which needs nothing typed. */
+  function use(radio) {
+    radio.click();
+    if (form) form.use();
+  }
+
   own.set("settings.visit", (address) => form && form.showAddress(address));
   own.set("settings.open", async () => {
     /** @type {Options | null} */
@@ -41,6 +47,7 @@ export function addSettings({ own, shell }) {
       });
       const row = make("div", "row", icon(provider.icon), make("span", "name", provider.title));
       if (i === options.chosen) row.append(make("span", "aside", "In use"));
+      else if (isNearby(provider)) row.append(button(`Use ${provider.title}`, () => use(radio), "Use"));
       places.append(make("label", "option", radio, row));
       return radio;
     });

@@ -1,6 +1,8 @@
 // Marks each request that is under way, where its result will land.
 
+import { overlap } from "../boxes.js";
 import { button, byId, icon, make, pixel, within, write } from "../dom.js";
+import { furniture } from "./furniture.js";
 
 /** @import {Point} from "../boxes.js" */
 /** @import {Desk} from "../desk.js" */
@@ -28,18 +30,18 @@ export class Working {
   /** One that would be out of sight waits at the window's edge. */
   show() {
     const { board, camera } = this.desk;
-    /** @type {Point[]} */
-    const taken = [];
+    const taken = this.marks.size ? furniture().filter(({ y }) => y < camera.height / 2) : [];
     for (const mark of this.marks.values()) {
-      const card = board.shapes.get(mark.card);
-      const box =
-        mark.at || !card ? camera.toWindow({ ...(mark.at || camera), width: 0, height: 0 }) : camera.place(card);
-      const x = Math.round(
-        Math.min(Math.max(box.x + box.width / 2, MARGIN), camera.width - (mark.held ? 1 : mark.at ? 9 : 3) * MARGIN),
-      );
-      let y = Math.round(Math.min(Math.max(box.y, 2.5 * MARGIN), camera.height - 5 * MARGIN));
-      while (!mark.held && taken.some((other) => Math.abs(other.x - x) < 160 && Math.abs(other.y - y) < 40)) y += 40;
-      taken.push({ x, y });
+      const card = !mark.at && board.shapes.get(mark.card);
+      const box = card ? camera.place(card) : camera.toWindow({ ...(mark.at || camera), width: 0, height: 0 });
+      // On a card it stands on the top edge, clear of the title.
+      const [left, top, width, height] = card ? [box.x + 40, box.y - 10, 56, 24] : [box.x, box.y, 9 * MARGIN, 36];
+      const x = Math.round(Math.min(Math.max(left, MARGIN), camera.width - (mark.held ? MARGIN : width)));
+      let y = Math.round(Math.min(Math.max(top, MARGIN), camera.height - 5 * MARGIN));
+      const room = () => ({ x: x - 26, y: y - height / 2, width, height });
+      for (let other; !mark.held && (other = taken.find((one) => overlap(one, room())));)
+        y = Math.ceil(other.y + other.height + height / 2);
+      taken.push(room());
       mark.element.style.transform = `translate(${x}px, ${y}px)`;
     }
   }
@@ -58,7 +60,7 @@ class Mark {
     this.face = make("span", "face");
     this.count = make("b", "");
     this.thought = make("bdi", "");
-    const stop = button("Stop this request", () => shell.run("turn.stop", { id: turn }), icon("square"));
+    const stop = button("Stop this request", () => shell.run("turn.stop", { id: turn }), icon("circle-stop"));
     const body = make("div", "panel", this.face, this.count, this.thought, stop);
     this.element = make("div", "indicator", body);
     byId("working").append(this.element);

@@ -44,7 +44,7 @@ export function followClipboard({ camera, notices, own, selection, shell }) {
   own.set("clipboard.copy", copy);
   own.set("clipboard.cut", async () => shell.run("entity.delete", { ids: await copy(), members: true }));
   own.set("canvas.dropped", (path) => shell.run("canvas.import", { path }));
-  addEventListener("mousemove", (event) => (pointer = within(event, ".panel, .fixture") ? null : pixel(event)));
+  addEventListener("mousemove", (event) => (pointer = within(event, ".panel, .card") ? null : pixel(event)));
   document.documentElement.addEventListener("mouseleave", () => (pointer = null));
 
   addEventListener("paste", (event) => {

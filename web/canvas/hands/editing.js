@@ -14,6 +14,13 @@ export function addEditing(desk) {
   const { board, camera, layer, own, selection, shell } = desk;
 
   own.set("entity.create", (place) => create(place ? JSON.parse(place) : {}));
+  own.set("entity.open", () => {
+    const shape = selection.only;
+    if (shape && shape.marks.picture && shape.kind !== "browser") return desk.run("entity.enlarge");
+    if (!shape || !/^(conversation|plan|browser)$/.test(shape.kind)) return desk.run("entity.edit");
+    if (!layer.cards.has(shape.id)) shell.run("camera.fit", { ids: [shape.id] });
+    layer.whenFilled(shape.id, (card) => card.edit());
+  });
   own.set("entity.edit", () => {
     const [link, shape] = [board.links.get(selection.link), selection.only];
     const curve = link && curveOf(link, camera);
@@ -28,7 +35,7 @@ export function addEditing(desk) {
         .run("entity.as_note", { id: shape.id })
         .then(({ error }) => error || requestAnimationFrame(() => layer.edit(shape.id)));
     } else if (shape) {
-      const { x, y } = camera.place(shape);
+      const { x, y } = layer.enlarged ? { x: (innerWidth - WIDTH) / 2, y: 20 } : camera.place(shape);
       const save = (/** @type {string} */ title) => shell.run("entity.title", { id: shape.id, title });
       editLine(
         shape.kind === "group" ? { x, y: y - GROUP_LABEL - 8 } : { x: x + 8, y: y + 8 },

@@ -13,6 +13,7 @@ import { target } from "./targets.js";
  * @typedef {object} Gesture
  * @property {(by: Point, event: MouseEvent) => void} move `by` is in pixels, from the press.
  * @property {(moved: boolean) => void} end
+ * @property {boolean} [inWorld] Its press is at a place on the canvas, which the view may move away from.
  */
 
 /** @type {Partial<Record<Shape["kind"], number[]>>} */
@@ -56,6 +57,7 @@ export function dragging({ board, camera, layer, shell, selection, redraw }, pre
   }
 
   return {
+    inWorld: !marks.pinned,
     move(by, event) {
       if (!starts.size) lift();
       const zoom = marks.pinned ? 1 : camera.zoom;
@@ -96,10 +98,11 @@ export function resizing({ board, camera, shell, selection, redraw }, shape, edg
   selection.set([shape]);
   const start = { ...shape };
   const [narrowest, lowest] = SMALLEST[shape.kind] || [64, 40];
-  const zoom = shape.marks.pinned ? 1 : camera.zoom;
   const pull = (/** @type {string} */ names) => Number(edge.includes(names[1])) - Number(edge.includes(names[0]));
   return {
+    inWorld: !shape.marks.pinned,
     move(by) {
+      const zoom = shape.marks.pinned ? 1 : camera.zoom;
       const width = Math.max(narrowest, start.width + Math.round((pull("we") * by.x) / zoom));
       const inShape = shape.kind === "image" && edge.length === 2;
       const pulled = inShape ? (width * start.height) / start.width : start.height + (pull("ns") * by.y) / zoom;
@@ -119,16 +122,19 @@ export function resizing({ board, camera, shell, selection, redraw }, shape, edg
 /**
  * A marquee, which selects the cards that it touches and the groups that it holds.
  * @param {Desk} desk
- * @param {Point} from
+ * @param {Point} pressed
  * @param {boolean} adding
  * @returns {Gesture}
  */
-export function sweeping({ board, camera, selection }, from, adding) {
+export function sweeping({ board, camera, selection }, pressed, adding) {
+  const anchor = camera.toWorld(pressed);
   const kept = adding ? selection.shapes : [];
   const marquee = byId("marquee");
   selection.show(kept);
   return {
+    inWorld: true,
     move(by) {
+      const from = camera.toPixel(anchor);
       const corner = { x: from.x + Math.min(0, by.x), y: from.y + Math.min(0, by.y) };
       const [width, height] = [Math.abs(by.x), Math.abs(by.y)];
       marquee.style.cssText = css({ ...corner, width, height });
@@ -156,6 +162,7 @@ export function linking(desk, source, side) {
   let to;
   let at = { x: 0, y: 0 };
   return {
+    inWorld: true,
     move(_, event) {
       const { shape } = target(desk, event);
       at = pixel(event);

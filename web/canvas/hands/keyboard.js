@@ -3,10 +3,13 @@ import { IN_HOST } from "../shell.js";
 
 /** @import {Desk} from "../desk.js" */
 
-const REPEATS = /^(nudge\.|shove\.|undo|redo|zoom\.(in|out))/;
+const REPEATS = /^(nudge\.|shove\.|walk\.|undo|redo|zoom\.(in|out))/;
 // An editor keeps the keys that write, move its caret or use the clipboard.
 const EDITS =
   /^(shift\+)?(?!f\d)[^+]*\+?$|^primary\+([acx]|(shift\+)?(v|left|right|up|down|home|end|backspace|delete))$/;
+const WALKS = /^(walk|gather)\./;
+/** @type {Record<string, number>} In heights of the card. */
+const SCROLLS = { pageup: -0.85, pagedown: 0.85, up: -0.1, down: 0.1 };
 // A box in a dialog also undoes by itself.
 const UNDOES = /^primary\+(shift\+)?[yz]$/;
 
@@ -29,6 +32,25 @@ export function followKeyboard(desk) {
     return Boolean(live && !live.drafting && live.dictation === "off" && (selection.only || selection.link));
   }
 
+  /**
+   * Scrolls the card that is being read. The arrows do that only where they could not be seen to move it.
+   * @param {KeyboardEvent} event
+   * @param {string} name
+   */
+  function reads(event, name) {
+    const box = /** @type {HTMLTextAreaElement | null} */ (within(event, "textarea"));
+    const arrow = /^(shift\+)?(left|right|up|down)$/.test(name);
+    if (!(arrow ? layer.enlarged : name in SCROLLS) || (box && box.value && (arrow || box.offsetHeight > 96)))
+      return false;
+    const own = within(event, ".card[tabindex]");
+    const { id } = (own && own.dataset) || selection.only || layer.addressed || { id: "" };
+    const card = layer.cards.get(id || "");
+    if (card) card.scrollBy(SCROLLS[name] || 0);
+    return true;
+  }
+
+  desk.before.push((command) => WALKS.test(command) && byId("stage").focus());
+
   addEventListener("keydown", (event) => {
     const bound = keys.command(event);
     if (within(event, "dialog, input, .rewording")) {
@@ -40,17 +62,24 @@ export function followKeyboard(desk) {
     const [name] = keys.names(event);
     const card = within(event, "textarea") && within(event, ".card");
     const copiesText = bound && bound.command === "clipboard.copy" && String(getSelection());
-    if (((name === "enter" || name === "space") && within(event, "button, a")) || copiesText) return;
-    if (bound && !((card || within(event, ".readout")) && EDITS.test(bound.name))) {
-      if (!event.repeat) run(bound.command === "scratchpad.send" && opens() ? "entity.edit" : bound.command);
+    if (((name === "enter" || name === "space") && within(event, "button, a, summary, .task")) || copiesText) return;
+    // In an empty box there is no caret to move.
+    const edits = bound && EDITS.test(bound.name) && !(WALKS.test(bound.command) && within(event, ".editor.blank"));
+    if (!within(event, ".readout") && reads(event, name)) {
+      // It has been scrolled.
+    } else if (name === "escape" && layer.enlarged && !within(event, ".editing, .plan textarea")) {
+      desk.run("entity.enlarge");
+    } else if (bound && !((card || within(event, ".readout")) && edits)) {
+      if (!event.repeat) run(bound.command === "scratchpad.send" && opens() ? "entity.open" : bound.command);
       else if (REPEATS.test(bound.command) && !running) run(bound.command);
     } else if (card && name === "enter" && card.matches(".scratchpad, .conversation")) {
       if (!event.repeat) shell.run("entity.send", { id: card.dataset.id });
     } else if (card && name === "escape") {
       (card.tabIndex < 0 ? byId("stage") : card).focus();
     } else {
-      // Typing on the bare canvas goes to the scratchpad.
-      if (!within(event, "textarea") && /^(shift\+)?\S$/u.test(name || "")) layer.edit("scratchpad");
+      // Typing on the bare canvas goes to the scratchpad, and in an enlarged conversation to its reply box.
+      const to = layer.enlarged && layer.enlarged.kind === "conversation" ? layer.enlarged.id : "scratchpad";
+      if (!within(event, "textarea") && /^(shift\+)?\S$/u.test(name || "")) layer.edit(to);
       return;
     }
     event.preventDefault();

@@ -23,7 +23,8 @@ export function target({ board, camera }, event) {
   const on = (/** @type {Shape} */ shape) => ({ shape, edge: edgeAt(camera.place(shape), point) });
   const pinned = within(event, "#pinned .card");
   const fixed = pinned && board.shapes.get(pinned.dataset.id || "");
-  if (fixed) return pinned.tabIndex < 0 ? { shape: fixed, edge: "" } : on(fixed);
+  if (fixed) return pinned.tabIndex < 0 || pinned.matches(".enlarged") ? { shape: fixed, edge: "" } : on(fixed);
+  if (within(event, ".enlarging")) return { edge: "" };
 
   const spot = { ...camera.toWorld(point), width: 0, height: 0 };
   const near = grown(spot, EDGE / camera.zoom);

@@ -22,7 +22,8 @@ export function followWheel(camera) {
     if (event.timeStamp - last > SAME_GESTURE) scrolling = scroller(event, Math.abs(dx) > Math.abs(dy));
     last = event.timeStamp;
     event.preventDefault();
-    if (primary(event) || event.ctrlKey) {
+    const roams = !within(event, ".enlarging");
+    if (roams && (primary(event) || event.ctrlKey)) {
       const step = Math.max(-LARGEST_STEP, Math.min(LARGEST_STEP, dy));
       camera.zoomAbout(2 ** (-step / (4 * LARGEST_STEP)), { x: event.clientX, y: event.clientY });
     } else if (scrolling && scrolling.matches(".takes-pointer")) {
@@ -31,7 +32,7 @@ export function followWheel(camera) {
       );
     } else if (scrolling) {
       scrolling.scrollBy(dx, dy);
-    } else {
+    } else if (roams) {
       camera.pan(dx, dy);
     }
   }

@@ -55,11 +55,13 @@ export class Painter {
       pen.fillRect(0, 0, camera.width, camera.height);
       this.dots(camera);
     }
-    this.groups(camera, board.groups.within(grown(camera.box, GROUP_LABEL / camera.zoom)));
+    const groups = board.groups.within(grown(camera.box, GROUP_LABEL / camera.zoom));
+    this.groups(camera, groups);
     if (!crowded) paintLinks(pen, theme, camera, board.linksWithin(camera.box), selectedLink);
     if (this.draft) paintCurve(pen, this.draft, theme.accent, [false, true], camera.zoom);
     const large = (/** @type {Shape} */ shape) => shape.width * camera.zoom >= LEGIBLE.width;
     this.cards(camera, crowded ? cards.filter(large) : cards);
+    this.groupNames(camera, groups.filter(large));
   }
 
   /** @param {Camera} camera */
@@ -78,7 +80,6 @@ export class Painter {
    */
   groups(camera, groups) {
     const { pen, theme } = this;
-    if (groups.length) pen.font = `600 13px ${theme.font}`;
     for (const group of groups) {
       const box = camera.toWindow(group);
       const [x, y, width, height] = [box.x, box.y, box.width, box.height].map(Math.round);
@@ -90,12 +91,28 @@ export class Painter {
       pen.lineWidth = group.selected ? 2 : 1;
       pen.strokeRect(x + pen.lineWidth / 2, y + pen.lineWidth / 2, width - pen.lineWidth, height - pen.lineWidth);
       pen.globalAlpha = 1;
-      if (width < LEGIBLE.width) continue;
-      pen.fillStyle = theme.quiet;
+    }
+  }
+
+  /**
+   * Far off, a name lies over the group's neighbours, so it has paper behind it.
+   * @param {Camera} camera
+   * @param {Shape[]} groups
+   */
+  groupNames(camera, groups) {
+    const { pen, theme } = this;
+    const size = camera.zoom < 0.1 ? 10 : 13;
+    if (groups.length) pen.font = `600 ${size}px ${theme.font}`;
+    for (const group of groups) {
+      const { x, y, width } = camera.toWindow(group);
       let name = group.label + (group.marks.weight ? ` · weight ${group.marks.weight}` : "");
-      const fits = Math.floor((name.length * width) / (pen.measureText(name).width || 1));
-      if (fits < name.length) name = `${name.slice(0, Math.max(1, fits - 2))}…`;
-      pen.fillText(name, x, y - 7);
+      const whole = pen.measureText(name).width;
+      if (whole > width) name = `${name.slice(0, Math.max(1, Math.floor((name.length * width) / whole) - 2))}…`;
+      const line = Math.round(y - size / 2);
+      pen.fillStyle = theme.paper;
+      if (size < 13) pen.fillRect(Math.round(x), line - size, Math.min(width, whole + 2), size * 1.5);
+      pen.fillStyle = theme.quiet;
+      pen.fillText(name, Math.round(x), line);
     }
   }
 

@@ -31,9 +31,10 @@ export class Titles {
    * @param {number} height
    */
   paint(shape, x, y, width, height) {
-    const size = Math.max(SMALLEST_TYPE, Math.min(LARGEST_TYPE, Math.round(Math.min(width / 10, height / 3))));
+    const bold = shape.kind === "conversation" || shape.kind === "plan";
+    const fitting = Math.round(Math.min(width / (bold ? 8 : 10), height / 3));
+    const size = Math.max(SMALLEST_TYPE, Math.min(LARGEST_TYPE, fitting));
     const inset = Math.round(size / 2.5);
-    const bold = shape.kind === "conversation";
     const room = Math.floor((width - 2 * inset) / size / (bold ? 1.14 : 1));
     const most = Math.max(1, Math.floor((height - inset) / (size * 1.25)));
     const font = `${bold ? "bold " : ""}${size}px ${this.family}`;

@@ -47,6 +47,7 @@ export class PlanCard extends Card {
         this.past,
         button("Show the board", () => shell.run("plan.board", { id }), icon("shapes")),
         button("Export as Markdown", () => run("entity.export", id), icon("download")),
+        this.enlargeButton(),
       ),
       this.progress,
       this.list,
