@@ -11,7 +11,6 @@ def overlapping(first, second):
     return f"(([a, b]) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)({boxes})"
 
 
-@pytest.mark.both
 def test_a_long_reply_is_read_from_its_start_paged_enlarged_and_copied(desk, model):
     reply = "It begins with $x^2$.\n\n" + "A **line**.\n\n" * 60 + "It ends."
     model.scripts += [[reply], ["Short."]]

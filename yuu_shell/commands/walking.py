@@ -22,7 +22,7 @@ def add_walking_commands(commands: Commands, scene: Scene, view: View) -> None:
         def distance(card: Entity) -> float:
             return _distance(start, card.box, way) if chosen else math.dist(start.centre, card.box.centre)
 
-        # The near ones are tried first, so that a step costs the same on a board of any size.
+        # The near ones are tried first, so that most steps never look at the rest of a large board.
         for reach in (1e3, 1e4, 1e5):
             cards = [e for e in scene.within(start.grown(reach)) if e.kind != "group" and e.id not in scene.selection]
             if (card := min(cards, key=distance, default=None)) and distance(card) < math.inf:

@@ -52,7 +52,8 @@ export function addFileDialogs({ board, notices, own, picker, selection, shell }
   own.set("canvas.import", () => {
     const offer = async (/** @type {string} */ typed) => {
       const choices = await listed(typed, (path) => ({ act: () => use("canvas.import", path) }));
-      const note = choices.length ? "Choose a canvas, a note, a picture or any file." : "Nothing there has that name.";
+      const lack = typed.endsWith("/") ? "There is nothing in that folder." : "Nothing there has that name.";
+      const note = choices.length ? "Choose a canvas, a note, a picture or any file." : lack;
       return { choices, note };
     };
     picker.open("The file to import", offer, folder);

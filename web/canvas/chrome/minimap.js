@@ -42,9 +42,9 @@ export class Minimap {
     const { origin, zoom } = this;
     const within = (/** @type {number} */ value, /** @type {number} */ low, /** @type {number} */ high) =>
       Math.round(Math.min(Math.max(value, low), high));
-    const [left, top] = [within(origin.x + x * zoom, 0, WIDTH - 4), within(origin.y + y * zoom, 0, HEIGHT - 4)];
-    const right = within(origin.x + (x + width) * zoom, left + 4, WIDTH);
-    const bottom = within(origin.y + (y + height) * zoom, top + 4, HEIGHT);
+    const [left, top] = [within(origin.x + x * zoom, 3, WIDTH - 7), within(origin.y + y * zoom, 3, HEIGHT - 7)];
+    const right = within(origin.x + (x + width) * zoom, left + 4, WIDTH - 3);
+    const bottom = within(origin.y + (y + height) * zoom, top + 4, HEIGHT - 3);
     const framed = css({ x: left, y: top, width: right - left, height: bottom - top });
     if (framed !== this.framed) this.view.style.cssText = this.framed = framed;
   }
