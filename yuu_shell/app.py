@@ -35,6 +35,7 @@ from yuu_shell.commands.talk import add_talk_commands, add_turn_commands
 from yuu_shell.commands.tasks import add_task_commands
 from yuu_shell.commands.undoing import add_undo_commands
 from yuu_shell.commands.upkeep import add_upkeep_commands
+from yuu_shell.commands.walking import add_walking_commands
 from yuu_shell.dictation.messages import Status
 from yuu_shell.folders import Home
 from yuu_shell.notices import Notices
@@ -140,6 +141,7 @@ class App:
         add_parking_commands(commands, scene, view, notices)
         add_snapshot_commands(commands, scene, view, catalog, notices)
         add_layout_commands(commands, scene, view)
+        add_walking_commands(commands, scene, view)
         add_upkeep_commands(commands, self._agents, self._hearing, self._relevance, notices, self.ending.set)
         add_model_commands(commands, self._agents, home, log, self.pages.cue)
         if home.dev:

@@ -40,7 +40,7 @@ def add_parking_commands(commands: Commands, scene: Scene, view: View, notices: 
         cards = [card for card in conversations(id) if not card.parked]
         scene.edit(list(parking.parked(cards, scene.parked.values())))
         view.select([id for id in scene.selection if id not in scene.parked])
-        notices.flash(f"The parking lot has {len(scene.parked):,}.", "Show it", "parking.show")
+        notices.flash(f"Parked. The parking lot now has {len(scene.parked):,}.", "Show it", "parking.show")
 
     @commands.add("conversation.restore", "Restore the parked conversation")
     def restore(id: str | None = None) -> None:

@@ -10,6 +10,7 @@ _COMMANDS = {
     "inspector.open": ("Event inspector", "primary+shift+i"),
     "memory.open": ("Open the memory", "primary+shift+m"),
     "entity.edit": ("Edit or rename", "f2"),
+    "entity.enlarge": ("Fill the window", "primary+shift+f"),
     "entity.export": ("Export the selected card…",),
     "clipboard.copy": ("Copy", "primary+c"),
     "clipboard.cut": ("Cut", "primary+x"),

@@ -59,6 +59,11 @@ def add_turn_commands(commands: Commands, revising: Revising, events: Events) ->
         """Gives the ids of a conversation's turns, oldest first."""
         return list(scene.turns_of(scene.find(id, "conversation").id))
 
+    @commands.add("turn.reply")
+    def reply(id: str, turn: str | None = None) -> str:
+        """Gives the reply of a turn, by default the last, as Markdown."""
+        return revising.find(id, turn).reply
+
     @commands.add("turn.retry", needs_app=True)
     def retry(id: str, turn: str | None = None) -> None:
         """Asks again in a conversation whose turn failed or was stopped."""

@@ -90,7 +90,7 @@ def put_in(scene: Scene, view: View, part: Contents, at: Box, *more: Operation, 
         *parking.parked(to_park, scene.parked.values()),
     ]
     scene.change("user", "undoable", [*operations, *more], step)
-    if box.width and not scene.camera.box.overlaps(at):
+    if box.width and not scene.camera.box.holds(Box(*at.centre, 0, 0)):
         view.reveal(at)
     view.select(entity.id for entity in entities if not entity.pinned and entity.id not in scene.parked)
     return [entity.id for entity in entities]

@@ -1,10 +1,11 @@
 """Where a new entity goes."""
 
 import heapq
+import math
 from collections.abc import Sequence
 from typing import Any
 
-from yuu_shell.scene.entities import FIXTURES, Box, Entity, Kind, Point, new_id
+from yuu_shell.scene.entities import FIXTURES, Box, Entity, Kind, Point, bounds, new_id
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.view import View
 
@@ -58,12 +59,23 @@ def free_spot(
         xs, ys = (area.x + 1, area.x + area.width - width - 1), (area.y + 1, area.y + area.height - height - 1)
         inside = Box(round(min(max(ideal.x, xs[0]), xs[1])), round(min(max(ideal.y, ys[0]), ys[1])), width, height)
         spots += [inside, *(Box(round(x), round(y), width, height) for x in xs for y in ys)]
-    for other in heapq.nsmallest(_NEIGHBOURS, [*in_the_way(scene, ideal.grown(_NEIGHBOURHOOD)), *taken], key=distance):
+    neighbours = heapq.nsmallest(_NEIGHBOURS, [*in_the_way(scene, ideal.grown(_NEIGHBOURHOOD)), *taken], key=distance)
+    for other in neighbours:
         beside = (round(other.x + other.width + GAP), round(other.x - width - GAP))
         stacked = (round(other.y + other.height + GAP), round(other.y - height - GAP))
         spots += [ideal._replace(x=x, y=y) for x in beside for y in (round(other.y), ideal.y)]
         spots += [ideal._replace(x=x, y=y) for y in stacked for x in (round(other.x), ideal.x)]
-    for spot in sorted(spots, key=lambda spot: (not area.holds(spot), distance(spot))):
+    lefts, tops = {round(other.x) for other in neighbours}, {round(other.y) for other in neighbours}
+    block = bounds([ideal, *neighbours]).centre
+
+    def rank(spot: Box) -> tuple[bool, float]:
+        """Out of the area, it keeps to the rows and columns that there are, so that they grow as a block."""
+        if area.holds(spot):
+            return False, distance(spot)
+        askew = spot != ideal and spot.x not in lefts and spot.y not in tops
+        return True, (spot != ideal) * (1 + askew) * (distance(spot) + math.dist(spot.centre, block) ** 2)
+
+    for spot in sorted(spots, key=rank):
         if not in_the_way(scene, spot.grown(GAP - 1)) and not any(map(spot.grown(GAP - 1).overlaps, taken)):
             return spot
     return clear_to_the_right(scene, ideal)

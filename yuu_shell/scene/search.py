@@ -92,8 +92,8 @@ class Search:
         at, places = fold(line).find(word), range(len(line) + 1)
         # Folding changes lengths, so a place in the folded line is found again by folding what comes before it.
         first, last = (bisect_right(places, end, key=lambda n: len(fold(line[:n]))) - 1 for end in (at, at + len(word)))
-        start = max(0, first - 24)
-        snippet = ("…" if start else "") + shorten(line[start:].strip(), 120)
+        start = (line.find(" ", first - 32, first) + 1 or first - 24) if first > 32 else 0
+        snippet = ("…" if start else "") + shorten(re.sub(r"\*\*|`|^#+ ", "", line[start:]).strip(), 120)
         return Hit(id, entity.kind, label(entity), snippet, line[first:last], turn, entity.parked)
 
     def _note(self, change: Change, inverse: list[Operation]) -> None:

@@ -24,7 +24,8 @@ def entity_for(name: str, data: bytes, catalog: Catalog) -> Entity:
     if pictures.is_picture(data):
         width, height = (max(side, _SHORTEST_SIDE) for side in pictures.size_of(data, _LONGEST_SIDE, name))
     entity = filled(Entity(new_id(), "file", 0, 0, width, height, title=name), data, catalog)
-    return entity if entity.text or entity.kind == "image" else replace(entity, height=_BARE_FILE)
+    shows = entity.text or entity.kind == "image" or pictures.is_pdf(data)
+    return entity if shows else replace(entity, height=_BARE_FILE)
 
 
 def note(text: str) -> Entity:

@@ -38,9 +38,9 @@ def size_of(data: bytes, longest: int, name: str) -> tuple[int, int]:
     return _decode(data, longest, name).size
 
 
-def rendered(data: bytes, longest: int) -> tuple[bytes, Literal["image/png", "image/jpeg"]]:
-    """A picture, or a PDF's first page, with its media type and none of its metadata."""
-    picture, encoded = _decode(data, longest, "That picture"), io.BytesIO()
+def rendered(data: bytes, longest: int, page: int = 0) -> tuple[bytes, Literal["image/png", "image/jpeg"]]:
+    """A picture, or a page of a PDF, with its media type and none of its metadata."""
+    picture, encoded = _decode(data, longest, "That picture", page), io.BytesIO()
     if data.startswith(b"\xff\xd8"):
         picture.convert("RGB").save(encoded, "JPEG", quality=90)
         return encoded.getvalue(), "image/jpeg"
@@ -61,11 +61,18 @@ def open_pdf(data: bytes) -> Iterator["PdfDocument"]:
         raise Problem(f"That PDF cannot be opened ({error}).") from error
 
 
-def _decode(data: bytes, longest: int, name: str) -> Image.Image:
+def page_count(data: bytes) -> int:
+    if not is_pdf(data):
+        return 1
+    with open_pdf(data) as document:
+        return len(document)
+
+
+def _decode(data: bytes, longest: int, name: str, page: int = 0) -> Image.Image:
     picture: Image.Image
     if is_pdf(data):
         with open_pdf(data) as document:
-            picture = document[0].render(longest / max(document[0].get_size())).to_pil().copy()
+            picture = document[page].render(longest / max(document[page].get_size())).to_pil().copy()
         return picture
     try:
         picture = Image.open(io.BytesIO(_draw(data, longest) if _SVG.match(data[:4096]) else data), formats=_FORMATS)

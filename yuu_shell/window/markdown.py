@@ -13,6 +13,7 @@ from markdown_it.token import Token
 
 from yuu_shell.scene.obsidian import with_embeds
 from yuu_shell.scene.text import without_front_matter
+from yuu_shell.window.maths import add_maths
 
 # Past these lengths, the time that it takes would be felt.
 _LONGEST_MARKDOWN, _LONGEST_HIGHLIGHT = 100_000, 10_000
@@ -67,6 +68,7 @@ _parser = MarkdownIt("js-default", {"breaks": True, "linkify": True, "highlight"
 _parser.add_render_rule("image", _picture)
 _parser.add_render_rule("text", _obsidian_marks)
 _parser.core.ruler.push("tasks", _tasks)
+add_maths(_parser)
 _cleaner = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS - {"img", "area", "map"},
     attributes={"a": {"href", "title"}, "span": {"class", "data-line", "data-picture"}, "ol": {"start"}},

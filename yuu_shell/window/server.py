@@ -45,6 +45,7 @@ class CanvasServer:
                 web.get("/web-pages", self._web_pages),
                 web.post("/api", self._api),
                 web.get("/pictures/{digest}/{longest:256|2048}", self._picture),
+                web.get(r"/pictures/{digest}/{longest:2048}/{page:\d{1,5}}", self._picture),
             ]
         )
         return await loopback.serve(application, self._pages.listener)
@@ -69,13 +70,14 @@ class CanvasServer:
         self._admit_bearer(request)
 
         def render() -> web.Response:
-            from yuu_shell.store.pictures import rendered
+            from yuu_shell.store.pictures import page_count, rendered
 
             digest = request.match_info["digest"]
             if (data := self._web_cards.kept.read(digest) or self._catalog.read(digest)) is None:
                 raise Problem("This picture is not in the catalog.")
-            encoded, media_type = rendered(data, int(request.match_info["longest"]))
-            return web.Response(body=encoded, content_type=media_type)
+            page = int(request.match_info.get("page", 0))
+            encoded, media_type = rendered(data, int(request.match_info["longest"]), page)
+            return web.Response(body=encoded, content_type=media_type, headers={"Pages": str(page_count(data))})
 
         try:
             return await in_background(render)
