@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.rig.surfer import PLAIN
-from yuu_shell.browsing import cards, tab
+from yuu_shell.browsing import opening, tab
 from yuu_shell.browsing.messages import Answer, Insert, Viewport
 from yuu_shell.browsing.page import LONGEST_TEXT
 from yuu_shell.scene.changes import Edit, Remove
@@ -101,7 +101,7 @@ async def test_slow_endless_and_odd_pages_leave_the_card_usable(surfer, sites):
 
 
 async def test_pages_out_of_view_sleep_and_only_so_many_stay_open(surfer, monkeypatch):
-    monkeypatch.setattr(cards, "MOST_OPEN", 2)
+    monkeypatch.setattr(opening, "MOST_OPEN", 2)
     first = surfer.open("/")
     await surfer.reads(moving := surfer.open("/moving"), "Moving")
     surfer.look(moving, None)
