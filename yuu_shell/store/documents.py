@@ -8,7 +8,7 @@ from yuu_shell.problem import Problem
 from yuu_shell.scene.entities import Entity, new_id
 from yuu_shell.scene.placement import SIZES
 from yuu_shell.scene.text import MAX_TEXT, as_text
-from yuu_shell.store import pictures
+from yuu_shell.store import drawings, pictures
 from yuu_shell.store.catalog import Catalog
 from yuu_shell.user_files import decode_text
 
@@ -39,14 +39,9 @@ def filled(placeholder: Entity, data: bytes, catalog: Catalog) -> Entity:
 
 
 def _text_of(data: bytes) -> str:
-    text = ""
-    with suppress(Problem):
-        if not pictures.is_pdf(data):
-            text = decode_text(data, "")[:MAX_TEXT]
-            return "" if "\0" in text else text
-        with pictures.open_pdf(data) as document:
-            for page in document:
-                text += page.get_textpage().get_text_bounded().replace("\r\n", "\n") + "\n\n"
-                if len(text) > MAX_TEXT:
-                    break
-    return text[:MAX_TEXT].strip()
+    with suppress(Problem, drawings.Unreadable):
+        if pictures.is_pdf(data):
+            return decode_text(drawings.run("text", data, MAX_TEXT), "")[:MAX_TEXT].strip()
+        text = decode_text(data, "")[:MAX_TEXT]
+        return "" if "\0" in text else text
+    return ""

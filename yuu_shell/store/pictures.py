@@ -3,23 +3,23 @@
 import io
 import re
 import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Literal
-from xml.etree import ElementTree
+import warnings
+from typing import Literal
 
 from PIL import Image, ImageOps
 
+from yuu_shell import threads
 from yuu_shell.problem import Problem
-
-if TYPE_CHECKING:
-    from pypdfium2 import PdfDocument
+from yuu_shell.store import drawings
 
 MAX_PIXELS = 150_000_000
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF", "ICO")
-_SVG = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^<]*)*<svg[\s>]")
-_pdfium = threading.Lock()
-Image.MAX_IMAGE_PIXELS = None  # `_decode` has the limit, and a message for it.
+_SVG = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:(?:<!--(?s:.*?)-->|<[?!][^<]*+)\s*+)*+<svg[\s>]")
+# A board asks for all its pictures at once, and each may take hundreds of megabytes.
+_at_once = threading.Semaphore(min(threads.cores(), 4))
+# Pillow refuses twice this, wherever it meets it: an icon, for one, is decoded as it is opened.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
+warnings.filterwarnings("ignore", module="PIL")
 
 
 def is_pdf(data: bytes) -> bool:
@@ -30,8 +30,8 @@ def is_picture(data: bytes) -> bool:
     """By its first bytes alone."""
     try:
         return bool(_SVG.match(data[:4096]) or Image.open(io.BytesIO(data), formats=_FORMATS))
-    except (OSError, ValueError):
-        return False
+    except Exception as error:
+        return isinstance(error, Image.DecompressionBombError)
 
 
 def size_of(data: bytes, longest: int, name: str) -> tuple[int, int]:
@@ -41,52 +41,36 @@ def size_of(data: bytes, longest: int, name: str) -> tuple[int, int]:
 def rendered(data: bytes, longest: int) -> tuple[bytes, Literal["image/png", "image/jpeg"]]:
     """A picture, or a PDF's first page, with its media type and none of its metadata."""
     picture, encoded = _decode(data, longest, "That picture"), io.BytesIO()
+    picture.info.clear()
     if data.startswith(b"\xff\xd8"):
         picture.convert("RGB").save(encoded, "JPEG", quality=90)
         return encoded.getvalue(), "image/jpeg"
-    picture.info.clear()
     picture.save(encoded, "PNG", compress_level=1)
     return encoded.getvalue(), "image/png"
 
 
-@contextmanager
-def open_pdf(data: bytes) -> Iterator["PdfDocument"]:
-    """PDFium may be used by one thread at a time."""
-    import pypdfium2
-
-    try:
-        with _pdfium, closing(pypdfium2.PdfDocument(data)) as document:
-            yield document
-    except pypdfium2.PdfiumError as error:
-        raise Problem(f"That PDF cannot be opened ({error}).") from error
-
-
 def _decode(data: bytes, longest: int, name: str) -> Image.Image:
-    picture: Image.Image
-    if is_pdf(data):
-        with open_pdf(data) as document:
-            picture = document[0].render(longest / max(document[0].get_size())).to_pil().copy()
-        return picture
     try:
-        picture = Image.open(io.BytesIO(_draw(data, longest) if _SVG.match(data[:4096]) else data), formats=_FORMATS)
-        if picture.width * picture.height > MAX_PIXELS:
-            raise Problem(f"{name} has more than {MAX_PIXELS // 10**6} million pixels, the limit. Scale it down.")
-        picture.draft(None, (longest, longest))
-        picture = ImageOps.exif_transpose(picture).convert("RGBA" if picture.has_transparency_data else "RGB")
-    except (OSError, ValueError, SyntaxError, RecursionError) as error:
+        with _at_once:
+            if is_pdf(data) or _SVG.match(data[:4096]):
+                data = drawings.run("pdf" if is_pdf(data) else "svg", data, longest)
+            return _shrunk(Image.open(io.BytesIO(data), formats=_FORMATS), longest)
+    except Image.DecompressionBombError as error:
+        raise Problem(
+            f"{name} has more than {MAX_PIXELS // 10**6} million pixels, the limit. Scale it down."
+        ) from error
+    except drawings.Unreadable as error:
+        raise Problem(f"{name} cannot be drawn: {error}. Save it as a PNG.") from error
+    except Exception as error:  # Pillow's readers let out errors of every kind.
         raise Problem(f"{name} is damaged, and cannot be shown ({error}). Save it again.") from error
+
+
+def _shrunk(picture: Image.Image, longest: int) -> Image.Image:
+    """Made small first, so that the large one is held only once."""
+    picture.draft(None, (longest, longest))
+    if picture.mode.startswith("I;16"):
+        picture = picture.convert("I").point(lambda level: level / 256)
+    if picture.mode != (mode := "RGBA" if picture.has_transparency_data else "RGB"):
+        picture = picture.convert(mode)
     picture.thumbnail((longest, longest))
-    return picture
-
-
-def _draw(svg: bytes, longest: int) -> bytes:
-    """With no references but to itself, so that it cannot show another file of the user's."""
-    import resvg_py
-
-    root = ElementTree.fromstring(svg)
-    for element in root.iter():
-        outside = [k for k, v in element.items() if k.endswith("href") and not v.startswith(("#", "data:image/"))]
-        for attribute in outside:
-            del element.attrib[attribute]
-    text = ElementTree.tostring(root, "unicode")
-    return bytes(resvg_py.svg_to_bytes(text, width=longest, height=longest, dpi=96))
+    return ImageOps.exif_transpose(picture)

@@ -1,0 +1,80 @@
+"""Draws an SVG or a PDF, or reads a PDF's text, in a process of its own.
+
+Both are programs of a kind: a few hundred bytes can take hours or gigabytes, or crash the library that runs them.
+"""
+
+import io
+import subprocess
+import sys
+from contextlib import suppress
+from typing import Literal
+
+SECONDS, MEMORY = 20, 2 << 30
+_REFUSED = 3
+
+
+class Unreadable(Exception):
+    """Its message is the cause."""
+
+
+def run(job: Literal["svg", "pdf", "text"], data: bytes, size: int) -> bytes:
+    """A picture whose longer side has that size, or about that many characters of text."""
+    try:
+        # As a file, and not as a module, so that it starts without the rest of Yuu.
+        command = [sys.executable, "-P", __file__, job, str(size)]
+        done = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS)
+    except subprocess.TimeoutExpired as error:
+        raise Unreadable(f"it takes more than {SECONDS} seconds") from error
+    if done.returncode:
+        raise Unreadable(done.stdout.decode() if done.returncode == _REFUSED else "it is too complex")
+    return done.stdout
+
+
+def _svg(data: bytes, longest: int) -> bytes:
+    """With no references but to itself, so that it cannot show another file of the user's."""
+    from xml.etree import ElementTree
+
+    import resvg_py
+
+    root = ElementTree.fromstring(data)
+    for element in root.iter():
+        outside = [k for k, v in element.items() if k.endswith("href") and not v.startswith(("#", "data:image/"))]
+        for attribute in outside:
+            del element.attrib[attribute]
+    text = ElementTree.tostring(root, "unicode")
+    return bytes(resvg_py.svg_to_bytes(text, width=longest, height=longest, dpi=96))
+
+
+def _pdf(data: bytes, longest: int) -> bytes:
+    import pypdfium2
+
+    page, encoded = pypdfium2.PdfDocument(data)[0], io.BytesIO()
+    page.render(longest / max(page.get_size())).to_pil().save(encoded, "BMP")
+    return encoded.getvalue()
+
+
+def _text(data: bytes, longest: int) -> bytes:
+    import pypdfium2
+
+    text = ""
+    for page in pypdfium2.PdfDocument(data):
+        text += page.get_textpage().get_text_bounded() + "\n\n"
+        if len(text) > longest:
+            break
+    return text.encode(errors="replace")
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        import resource
+
+        # The second limit ends it even if the shell has been killed.
+        for kind, limit in ((resource.RLIMIT_DATA, MEMORY), (resource.RLIMIT_CPU, SECONDS), (resource.RLIMIT_CORE, 0)):
+            with suppress(ValueError):
+                resource.setrlimit(kind, (limit, limit))
+    try:
+        _work = {"svg": _svg, "pdf": _pdf, "text": _text}[sys.argv[1]]
+        sys.stdout.buffer.write(_work(sys.stdin.buffer.read(), int(sys.argv[2])))
+    except Exception as error:
+        sys.stdout.buffer.write(str(error)[:200].encode(errors="replace"))
+        sys.exit(_REFUSED)
