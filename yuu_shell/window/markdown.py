@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
@@ -10,12 +10,14 @@ import nh3
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
+from markdown_it.utils import OptionsDict
 
 from yuu_shell.scene.obsidian import with_embeds
 from yuu_shell.scene.text import without_front_matter
+from yuu_shell.window.patience import for_at_most
 
 # Past these lengths, the time that it takes would be felt.
-_LONGEST_MARKDOWN, _LONGEST_HIGHLIGHT = 100_000, 10_000
+LONGEST_MARKDOWN, LONGEST_HIGHLIGHT, SECONDS = 100_000, 10_000, 0.5
 
 
 @functools.lru_cache(64)
@@ -29,7 +31,7 @@ def _highlight(code: str, language: str, _: str) -> str:
         lexer = get_lexer_by_name(language, stripnl=False)
     except ClassNotFound:
         return ""
-    return highlight(code, lexer, HtmlFormatter(nowrap=True)) if len(code) <= _LONGEST_HIGHLIGHT else ""
+    return highlight(code, lexer, HtmlFormatter(nowrap=True)) if len(code) <= LONGEST_HIGHLIGHT else ""
 
 
 def _picture(_: Any, tokens: Sequence[Token], index: int, __: Any, env: dict[str, Any]) -> str:
@@ -63,7 +65,8 @@ def _obsidian_marks(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> st
     return re.sub(r"==([^\s=](?:[^=]*[^\s=])?)==", r"<mark>\1</mark>", html)
 
 
-_parser = MarkdownIt("js-default", {"breaks": True, "linkify": True, "highlight": _highlight, "maxNesting": 20})
+_parser = MarkdownIt("js-default", {"breaks": True, "linkify": True, "maxNesting": 20})
+_COLOURED = OptionsDict({**_parser.options, "highlight": _highlight})  # type: ignore[typeddict-item]
 _parser.add_render_rule("image", _picture)
 _parser.add_render_rule("text", _obsidian_marks)
 _parser.core.ruler.push("tasks", _tasks)
@@ -79,17 +82,34 @@ if _parser.linkify:
     _parser.linkify.set({"fuzzy_link": False})
 
 
-def render(markdown: str, embeds: Iterable[tuple[str, str]] = ()) -> str:
-    if len(markdown) > _LONGEST_MARKDOWN:
-        return f'<p class="plain">{escape(markdown)}</p>'
-    shown = without_front_matter(markdown)
-    first_line = markdown.count("\n", 0, len(markdown) - len(shown))
-    digests = dict(embeds)
-    shown = with_embeds(shown, lambda name: f"![]({digests[name]})" if name in digests else "") if digests else shown
-    # A footnote would be taken for the address of a link, and vanish.
-    shown = re.sub(r"(?m)^\[\^(?=\w+\]:)", r"\\[^", shown) if "```" not in shown else shown
-    return _cleaner.clean(_parser.render(shown, {"first_line": first_line, "pictures": digests.values()}))
+@functools.lru_cache(64)
+def render(markdown: str, embeds: tuple[tuple[str, str], ...] = ()) -> str:
+    """What would take too long is shown without colours, or else as plain text."""
+    if len(markdown) <= LONGEST_MARKDOWN:
+        shown = without_front_matter(markdown)
+        first_line = markdown.count("\n", 0, len(markdown) - len(shown))
+        if digests := dict(embeds):
+            shown = with_embeds(shown, lambda name: f"![]({digests[name]})" if name in digests else "")
+        # A footnote would be taken for the address of a link, and vanish.
+        shown = re.sub(r"(?m)^\[\^(?=\w+\]:)", r"\\[^", shown) if "```" not in shown else shown
+        env, tokens = {"first_line": first_line, "pictures": digests.values()}, None
+        with for_at_most(SECONDS):
+            tokens = _parser.parse(shown, env)
+        for options in (_COLOURED, _parser.options) if tokens is not None and _is_modest(tokens) else ():
+            with for_at_most(SECONDS):
+                return _cleaner.clean(_parser.renderer.render(tokens or [], options, env))
+    return f'<p class="plain">{escape(markdown)}</p>'
 
 
+@functools.lru_cache(64)
 def render_code(code: str, language: str) -> str:
-    return _cleaner.clean(f"<pre><code>{_highlight(code, language, '') or escape(code)}</code></pre>")
+    coloured = ""
+    with for_at_most(SECONDS):
+        coloured = _highlight(code, language, "")
+    return _cleaner.clean(f"<pre><code>{coloured or escape(code)}</code></pre>")
+
+
+def _is_modest(tokens: list[Token]) -> bool:
+    """A reference is written once, and its address is repeated in every link that names it."""
+    attributes = (value for token in tokens for child in token.children or () for value in child.attrs.values())
+    return sum(len(str(value)) for value in attributes) <= 10 * LONGEST_MARKDOWN
