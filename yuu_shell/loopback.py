@@ -6,6 +6,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from yuu_shell.neighbours import is_another_user
 from yuu_shell.ports import HOST
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -45,7 +46,9 @@ def guarded_application(
         )
         response.headers.setdefault("Cache-Control", "no-store")
 
-    application = web.Application(middlewares=[_own_origin_only], client_max_size=max_request)
+    # The page that hears needs no secret, yet has the user's vocabulary, processor and perhaps a paid server.
+    guards = [_own_origin_only, _own_user_only] if microphone_path else [_own_origin_only]
+    application = web.Application(middlewares=guards, client_max_size=max_request)
     application.on_response_prepare.append(restrict)
     return application
 
@@ -91,4 +94,12 @@ async def _own_origin_only(request: web.Request, handler: Handler) -> web.Stream
             text=f"Yuu answers only its own pages, at its own address, {_own_hosts(request)[0]}. "
             "Over ssh, forward that port under the same number."
         )
+    return await handler(request)
+
+
+@web.middleware
+async def _own_user_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    ends = [request.get_extra_info(name) for name in ("peername", "sockname")]
+    if not all(ends) or is_another_user(*ends):
+        raise web.HTTPForbidden(text="This Yuu is another user's. Start your own with `yuu dictation`.")
     return await handler(request)

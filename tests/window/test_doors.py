@@ -1,6 +1,8 @@
 import http.client
+import os
 import socket
 import stat
+import subprocess
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
@@ -67,6 +69,24 @@ def test_dictation_takes_another_port_and_refuses_a_bad_offer(app):
     assert urlsplit(url).port != 8090
     assert knock(url, "/offer", b"not an offer") == 400
     assert knock(url, "/offer", b"x" * 100_000) == 413
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can be another user")
+def test_another_user_of_the_machine_can_read_nothing_and_do_nothing(app):
+    status, shell = app.status(), app.process.pid
+    script = """for file in "${@:3}"; do cat "$file" 2>/dev/null; done; exec 3<>"/dev/tcp/127.0.0.1/$1"
+        printf '%s HTTP/1.0\\r\\nHost: 127.0.0.1:%s\\r\\n\\r\\n' "$2" "$1" >&3; head -c 12 <&3"""
+    # From inside the folder, which pytest keeps under a private one.
+    files = [f"/proc/{shell}/environ", *(file.name for file in app.home.iterdir() if file.name != "config.toml")]
+
+    def as_a_stranger(door, line):
+        command = ["bash", "-c", script, "bash", str(urlsplit(status[door]).port), line, *files]
+        stranger = {"user": 54321, "group": 54321, "extra_groups": [], "env": {}, "cwd": app.home}
+        return subprocess.run(command, capture_output=True, text=True, **stranger).stdout
+
+    assert as_a_stranger("canvas_url", "GET /") == "HTTP/1.0 200"
+    assert {as_a_stranger("canvas_url", line) for line in ("POST /api", "GET /socket")} == {"HTTP/1.0 401"}
+    assert {as_a_stranger("dictation_url", line) for line in ("GET /", "POST /offer")} == {"HTTP/1.0 403"}
 
 
 def test_state_files_are_the_user_s_alone(app):
