@@ -12,11 +12,13 @@ from yuu_shell.orchestrator.results import Results
 from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.showcase import Piece
 from yuu_shell.scene.scene import Scene
+from yuu_shell.scene.text import MAX_TEXT
 from yuu_shell.sidecar.messages import Answer, Done, Failed, Retrying, Started, Token
 
 _COMPACT = 240
 """The most characters that an action may say. Anything larger is a conversation."""
 _REFUSED = "*The model named an entity that it had not been shown, or could not change, so nothing was changed.*"
+_TOO_LONG = f"The reply was ended at {MAX_TEXT:,} characters, which is the limit. Ask for a part of it."
 
 
 class Answers:
@@ -40,17 +42,20 @@ class Answers:
             self._count(request, answer)
         elif not isinstance(answer, Done | Failed):
             return "going"
-        finished = not isinstance(answer, Token)
+        error = answer.error if isinstance(answer, Failed) else _TOO_LONG * (len(request.raw) > MAX_TEXT)
+        finished = bool(error) or not isinstance(answer, Token)
+        if isinstance(answer, Token) and not (finished or replies.worth_reading(request.raw, answer.text)):
+            return "going"
         if request.spoken:
             reading = Reading(None, request.raw, [])
         else:
             reading = replies.read(request.raw, request.decides or bool(request.schema), finished)
         if reading.decision and not request.decision:
             request.decision = reading.decision
-            if self._join(request, reading.decision):
+            if not error and self._join(request, reading.decision):
                 return "moved"
         if finished:
-            self._finish(request, reading, answer.error if isinstance(answer, Failed) else "")
+            self._finish(request, reading, error)
             return "ended"
         if reading.words != request.turn.reply:
             if not self._is_action(request, reading.words):

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 import jiter
@@ -36,8 +37,10 @@ FILL_IN = {
 _OBJECT = re.compile(r"(```(?:json)?\s*)?(\{)")
 _SAYS_PRESENTATION = re.compile(r"""\{[^{}]*?["']?presentation["']?\s*:""")
 _BLOCK = re.compile(r"^```canvas\s*(.*?)(?:^```[ \t]*$|\Z)", re.DOTALL | re.MULTILINE)
+_HALF_A_FENCE = re.compile(r"`{1,3}(?:j|js|jso|json|c|ca|can|canv|canva)?\s*\Z")
 _WORDS = ("reply", "answer", "response", "message", "content", "markdown", "text")
 _KINDS = ("text", "code", "table", "checklist", "chart", "diagram")
+_READ_AT_EACH_TOKEN, _MOST_COLUMNS = 8000, 100
 _PREAMBLE, _UNDECIDED = 160, 200
 """A decision comes within the first of these many characters, and shows itself to be one within the second."""
 
@@ -61,10 +64,16 @@ def directions(decides: bool, entities: bool, joinable: Sequence[str] = ()) -> s
     return "\n".join(filter(None, [opening if decides else _ADD * entities, _ENTITIES * entities]))
 
 
+def worth_reading(raw: str, token: str) -> bool:
+    """Each reading is of the whole. So a long reply, which `token` ends, is read once it has grown by about 0.1%."""
+    coarse = max(0, len(raw).bit_length() - 10)
+    return len(raw) < _READ_AT_EACH_TOKEN or len(raw) >> coarse != (len(raw) - len(token)) >> coarse
+
+
 def read(raw: str, opening: bool, finished: bool) -> Reading:
     """The words only grow as the reply does. `opening` says that JSON was asked for."""
     decision, pieces, words = None, [], raw
-    if (found := _OBJECT.search(raw)) and found.start() <= _PREAMBLE:
+    if (found := _OBJECT.search(raw, 0, _PREAMBLE + _UNDECIDED)) and found.start() <= _PREAMBLE:
         before, start = raw[: found.start()].strip(), found.start(2)
         fields, end = _object(raw, start, finished)
         asked_for = opening and not before
@@ -85,11 +94,13 @@ def read(raw: str, opening: bool, finished: bool) -> Reading:
             words = fenced(raw[start:end], "json").removesuffix("" if end or finished else "\n```") + (
                 raw[end:] if end else ""
             )
-    for block in _BLOCK.findall(words) if finished else ():
-        pieces += _pieces(_partial(block))
-    words = _BLOCK.sub("", words)
+    if "```canvas" in words:
+        for block in _BLOCK.findall(words) if finished else ():
+            pieces += islice(_pieces(_partial(block)), MOST_PIECES)
+        words = _BLOCK.sub("", words)
     # Its end may turn out to be the fence of a decision or of a block of entities.
-    words = words if finished else re.sub(r"`{1,3}(?:j|js|jso|json|c|ca|can|canv|canva)?\s*\Z", "", words)
+    if not finished and (fence := _HALF_A_FENCE.search(words, len(words.rstrip()) - len("```canva"))):
+        words = words[: fence.start()]
     return Reading(decision, words.strip(), pieces[:MOST_PIECES])
 
 
@@ -143,8 +154,9 @@ def _as_lists(name: str, entries: list[dict[str, Any]]) -> list[Any]:
     """Models often give objects where lists were asked for."""
     if name == "items":
         return [next(_leaves(entry), "") for entry in entries]
-    heading = [list(entries[0])] if name == "rows" else []
-    return heading + [[entry.get(key) for key in entries[0]] if heading else list(entry.values()) for entry in entries]
+    if name == "links" or len(entries[0]) > _MOST_COLUMNS:
+        return [list(entry.values()) for entry in entries]
+    return [list(entries[0]), *([entry.get(key) for key in entries[0]] for entry in entries)]
 
 
 def _leaves(value: object) -> Iterator[str]:
