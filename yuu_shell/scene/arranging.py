@@ -4,8 +4,9 @@ import math
 from collections.abc import Collection, Mapping
 from typing import Literal
 
+from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Edit
-from yuu_shell.scene.entities import Box, Camera, Entity, bounds
+from yuu_shell.scene.entities import FARTHEST, Box, Camera, Entity, bounds, in_the_world
 from yuu_shell.scene.placement import GAP
 from yuu_shell.scene.scene import Scene
 
@@ -43,6 +44,8 @@ def moved(scene: Scene, offsets: Mapping[str, Offset]) -> list[Edit]:
         x, y = entity.x + dx, entity.y + dy
         if entity.pinned:
             x, y, *_ = inside_window(scene.camera, Box(x, y, entity.width, entity.height))
+        elif abs(x) > FARTHEST or abs(y) > FARTHEST:
+            raise Problem(f"The canvas ends {FARTHEST:,} pixels from its middle, so nothing was moved.")
         edits.append(Edit(id, x, y))
     return edits
 
@@ -87,7 +90,7 @@ def pinned(camera: Camera, entity: Entity) -> Edit:
 
 def unpinned(camera: Camera, entity: Entity) -> Edit:
     x, y, *_ = camera.to_world(entity.box)
-    width, height = (max(1, round(side / entity.scale)) for side in (entity.width, entity.height))
+    width, height = (max(1, round(in_the_world(side / entity.scale))) for side in (entity.width, entity.height))
     return Edit(entity.id, round(x), round(y), width, height, pinned=False, scale=1)
 
 

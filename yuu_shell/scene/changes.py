@@ -1,9 +1,10 @@
 """Every edit of the scene is a change: a list of operations, with its origin and how long it lasts."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import UNSET, UnsetType
+from msgspec.structs import asdict
 
 from yuu_shell.scene.entities import Camera, Entity, Home, Link, Theme, Turn
 from yuu_shell.scene.plan_records import Record
@@ -45,6 +46,10 @@ class Edit(_Operation, frozen=True):
     coder: str | UnsetType = UNSET
     coder_session: str | UnsetType = UNSET
     unreported: bool | UnsetType = UNSET
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not UNSET}
 
 
 class Splice(_Operation, frozen=True):

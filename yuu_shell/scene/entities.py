@@ -19,8 +19,9 @@ Side = Literal["", "top", "right", "bottom", "left"]
 End = Literal["", "none", "arrow"]
 Point = tuple[float, float]
 
+FARTHEST = 10**9
 # What comes from outside is held to these.
-Place = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+Place = Annotated[float, msgspec.Meta(ge=-FARTHEST, le=FARTHEST)]
 Weight = Annotated[int, msgspec.Meta(ge=0, le=3)]
 
 SCRATCHPAD, BRAIN = "scratchpad", "brain"
@@ -31,6 +32,10 @@ MIN_ZOOM, MAX_ZOOM = 0.01, 4.0
 
 def new_id() -> str:
     return secrets.token_hex(6)
+
+
+def in_the_world(place: float) -> float:
+    return min(max(place, -FARTHEST), FARTHEST)
 
 
 class Box(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from msgspec.structs import replace
 
 from yuu_shell.scene import parking
-from yuu_shell.scene.arranging import MOST_PINNED, inside_window
+from yuu_shell.scene.arranging import MOST_PINNED, inside_window, unpinned
 from yuu_shell.scene.changes import Operation, Put, PutLink, PutRecord, PutTurn, Remove, SetExtra
 from yuu_shell.scene.entities import FIXTURES, Box, Entity, bounds, new_id
 from yuu_shell.scene.placement import clear_to_the_right, in_the_way
@@ -18,7 +18,9 @@ def part_of(scene: Scene, entities: Iterable[Entity]) -> Contents:
     """With their turns and records, and the links between them."""
     taken = {entity.id: entity for entity in entities if entity.id not in FIXTURES}
     turns = [turn for id in taken for turn in scene.turns_of(id).values()]
-    links = [link for link in scene.links.values() if link.source in taken and link.target in taken]
+    links = [
+        k for id in taken if scene.is_linked(id) for k in scene.links_of(id) if k.source == id and k.target in taken
+    ]
     records = [record for id in scene.plans if id in taken for record in scene.records_of(id)]
     return Contents(list(taken.values()), turns, links, camera=scene.camera, records=records)
 
@@ -27,17 +29,15 @@ def loosened(scene: Scene, entities: Iterable[Entity]) -> Contents:
     """For a copy, which is neither pinned nor parked."""
 
     def loose(entity: Entity) -> Entity:
-        if not entity.pinned:
-            return replace(entity, home=None) if entity.home else entity
-        box = scene.camera.to_world(entity.box)
-        size = {"width": entity.width / entity.scale, "height": entity.height / entity.scale}
-        return replace(entity, x=round(box.x), y=round(box.y), pinned=False, scale=1, **size)
+        if entity.pinned:
+            return replace(entity, **unpinned(scene.camera, entity).given)
+        return replace(entity, home=None) if entity.home else entity
 
     return part_of(scene, map(loose, entities))
 
 
 def whole(scene: Scene) -> Contents:
-    return replace(part_of(scene, scene.entities.values()), extra=scene.extra)
+    return replace(part_of(scene, scene.entities.values()), links=list(scene.links.values()), extra=scene.extra)
 
 
 def extent(part: Contents) -> Box:

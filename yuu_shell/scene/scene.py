@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from yuu_shell.problem import Problem
 from yuu_shell.scene import changes as op
@@ -133,8 +133,7 @@ class Scene:
                 replaced = self._store(entity)
                 return [op.Put(replaced) if replaced else op.Remove(entity.id)]
             case op.Edit(id) if old := self.entities.get(id):
-                fields = {k: v for k, v in asdict(operation).items() if v is not msgspec.UNSET}
-                self._store(new := replace(old, **fields))
+                self._store(new := replace(old, **(fields := operation.given)))
                 return [op.Edit(**{name: getattr(old, name) for name in fields})] if new != old else []
             case op.Splice(id, start, end, text) if (old := self.entities.get(id)) and (text or start < end):
                 self._store(replace(old, text=old.text[:start] + text + old.text[end:]))

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 def table_text(rows: Sequence[Sequence[object]]) -> str:
     """The first row is the heading."""
     width = max(map(len, rows), default=0)
-    lines = [row_text([*row, *[""] * (width - len(row))]) for row in rows]
+    # Markdown fills a short row in by itself.
+    lines = [row_text([*row, *[""] * (width - len(row))]) for row in rows[:1]] + [row_text(row) for row in rows[1:]]
     return "\n".join([*lines[:1], row_text(["---"] * width), *lines[1:]]) if width else ""
 
 

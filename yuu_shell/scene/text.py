@@ -10,7 +10,7 @@ from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Splice
 from yuu_shell.scene.entities import Entity
 
-MAX_TEXT = 1_000_000
+MAX_TEXT, MAX_TITLE = 1_000_000, 1000
 _FRONT_MATTER = re.compile(r"---\n[^\n:]{1,80}:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 _MARKS = re.compile(r"^[#>*+-]+\s+(?:\[[ xX]\] )?|^```\w*|\*\*|`|\[\[|\]\]")
@@ -47,9 +47,9 @@ def rewrite(entity: Entity, text: str) -> Splice:
     return Splice(entity.id, *difference(entity.text, text))
 
 
-def as_text(text: str) -> str:
-    """As an editor would hold it."""
-    if len(text) > MAX_TEXT:
+def as_text(text: str, was: int = 0) -> str:
+    """As an editor would hold it. One that `was` past the limit, by dictation, may still be cut down."""
+    if len(text) > max(MAX_TEXT, was):
         raise Problem(f"That text has {len(text):,} characters, and the limit is {MAX_TEXT:,}. Split it up.")
     return re.sub(r"\r\n?", "\n", text)
 
@@ -103,7 +103,7 @@ def headline(text: str) -> str:
 
 
 def label(entity: Entity) -> str:
-    return entity.title or headline(entity.text) or entity.address
+    return shorten(entity.title or headline(entity.text) or entity.address, MAX_TITLE)
 
 
 def fenced(code: str, language: str) -> str:

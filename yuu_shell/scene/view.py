@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from yuu_shell.scene.changes import Edit, Look, Operation, Origin, Select
-from yuu_shell.scene.entities import MAX_ZOOM, MIN_ZOOM, SCRATCHPAD, Box, Camera, Entity, Kind, bounds
+from yuu_shell.scene.entities import MAX_ZOOM, MIN_ZOOM, SCRATCHPAD, Box, Camera, Entity, Kind, bounds, in_the_world
 from yuu_shell.scene.scene import Scene
 
 _READABLE = 0.6
@@ -66,7 +66,9 @@ class View:
 
     def look(self, camera: Camera, origin: Origin = "user") -> None:
         self.moves += origin == "user"
-        camera = replace(camera, zoom=min(max(camera.zoom, MIN_ZOOM), MAX_ZOOM))
+        width, height = (in_the_world(max(side, 1)) for side in (camera.width, camera.height))
+        zoom = min(max(camera.zoom, MIN_ZOOM), MAX_ZOOM)
+        camera = Camera(in_the_world(camera.x), in_the_world(camera.y), zoom, width, height)
         self._scene.change(origin, "durable", [Look(camera), *self._anchored(camera)])
 
     def go_to(self, earlier: Camera) -> None:
