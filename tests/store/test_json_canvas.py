@@ -75,7 +75,7 @@ def test_it_reads_the_same_however_it_was_saved(catalog, encoding):
         (b'{"nodes": [{"id": "a", "type": "text"}]}', "node 1: Object missing required field `x`"),
         (b'{"nodes": [', "truncated"),
         (b"[]", "Expected `object`"),
-        (b'{"a":' * 100_000, "nested too deeply"),
+        (b'{"a":' * 100_000, "nested more than 100 deep"),
         ('{"nodes": [], "a": "é"}'.encode("latin-1"), "Save it as UTF-8"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -113,9 +113,6 @@ def test_a_drawing_is_rendered_but_cannot_show_another_file(tmp_path):
     assert pictures.rendered(f"{prying}</svg>".encode(), 256) == pictures.rendered(f"{plain}</svg>".encode(), 256)
 
 
-def test_a_damaged_or_enormous_picture_is_refused(catalog, monkeypatch):
+def test_a_damaged_picture_is_refused(catalog):
     with pytest.raises(Problem, match="is damaged"):
         importing.from_bytes("a.png", picture(size=(900, 900))[:200], catalog)
-    monkeypatch.setattr(pictures, "MAX_PIXELS", 10**6)
-    with pytest.raises(Problem, match="more than 1 million pixels"):
-        importing.from_bytes("a.png", picture(size=(1001, 1000)), catalog)

@@ -8,8 +8,13 @@ from urllib.parse import urlsplit
 from yuu_shell.problem import Problem
 from yuu_shell.scene.text import shorten
 
-LONGEST = 8192
+LONGEST, MOST_PASTED = 8192, 24
 ONLY_THE_WEB = "Only http and https addresses open here."
+# Not every ending that a site can have: main.py and notes.md would be looked up, and so leave the machine.
+_LOOKS_LIKE_ONE = re.compile(
+    r"https?://.+|(?:localhost|\d+(?:\.\d+){3}):\d+(?:/.*)?|www(?:\.[\w-]+){2,}(?:[:/?#].*)?"
+    r"|(?:[\w-]+\.)+(?:(?:com|org|net|edu|gov|io|dev|eu|uk|de|fr|nl|jp)(?:[/?#].*)?|[a-z]{2,4}/.*)"
+)
 
 
 def is_web(address: str) -> bool:
@@ -32,6 +37,15 @@ def checked(typed: str, own_hosts: Collection[str]) -> str:
     if urlsplit(address).netloc.rpartition("@")[2].lower() in own_hosts:
         raise Problem("That address is Yuu's own, and does not open in a card.")
     return address
+
+
+def pasted(text: str) -> list[str]:
+    """The addresses, if the text has nothing else in it."""
+    words = text.split(maxsplit=MOST_PASTED)
+    with suppress(Problem):
+        if len(words) <= MOST_PASTED and all(_LOOKS_LIKE_ONE.fullmatch(word[:LONGEST].lower()) for word in words):
+            return [checked(word, ()) for word in dict.fromkeys(words)]
+    return []
 
 
 def site(address: str) -> str:

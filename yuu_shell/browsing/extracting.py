@@ -20,7 +20,7 @@ from yuu_shell.parent import Parent
 from yuu_shell.problem import Problem
 from yuu_shell.settings import on_this_machine
 
-LARGEST, _MOST_REDIRECTS = 5_000_000, 10
+LARGEST, MOST_REDIRECTS = 5_000_000, 10
 _HEADERS = {"User-Agent": f"Mozilla/5.0 (compatible; Yuu/{__version__})", "Accept": "text/html, text/*;q=0.8"}
 
 
@@ -36,7 +36,7 @@ class _EveryAnswer(request.HTTPErrorProcessor):
 def fetch(wanted: Wanted) -> tuple[str, str, bytes | str]:
     """The last address, the media type, and the body: as text if the server named its encoding."""
     address, opener = wanted.address, request.build_opener(_EveryAnswer, request.HTTPCookieProcessor)
-    for _ in range(_MOST_REDIRECTS):
+    for _ in range(MOST_REDIRECTS):
         parts = urlsplit(address := checked(address, wanted.own_hosts))
         if on_this_machine(address) and not on_this_machine(wanted.address):
             raise Problem(f"{site(wanted.address)} redirects to this machine, which the reader view does not follow.")

@@ -13,12 +13,12 @@ from yuu_shell.scene.changes import DropLink, Edit, Put, PutLink, Remove
 from yuu_shell.scene.entities import FIXTURES, Entity, Place, Weight, Written, bounds, new_id
 from yuu_shell.scene.placement import GAP, free_spot, new_entity
 from yuu_shell.scene.scene import Scene
-from yuu_shell.scene.text import as_text, rewrite
+from yuu_shell.scene.text import MAX_TITLE, as_text, rewrite
 from yuu_shell.scene.view import View
 
 Size = Annotated[float, Meta(ge=16, le=1e6)]
 Color = Annotated[str, Meta(pattern=r"^([1-6]|#[0-9a-fA-F]{6})?$")]
-Title = Annotated[str, Meta(max_length=1000)]
+Title = Annotated[str, Meta(max_length=MAX_TITLE)]
 _COLORS = {"none": "", "red": "1", "orange": "2", "yellow": "3", "green": "4", "cyan": "5", "purple": "6"}
 
 
@@ -41,6 +41,8 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, notices: N
 
         It is in view and covers nothing, unless it is placed.
         """
+        if kind == "group" and len(text) > MAX_TITLE:
+            raise Problem(f"A group's text is its title, and the limit is {MAX_TITLE:,} characters. Shorten it.")
         entity = new_entity(scene, view, kind, width, height, **{"title" if kind == "group" else "text": as_text(text)})
         entity = replace(entity, x=entity.x if x is None else x, y=entity.y if y is None else y)
         scene.change("user", "undoable", [Put(entity)], step=f"blank {entity.id}")

@@ -8,6 +8,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from yuu_shell.background import in_background
+from yuu_shell.browsing.opening import MOST_OPEN
+from yuu_shell.commands.entities import Title
 from yuu_shell.commands.table import Commands
 from yuu_shell.notices import Notices
 from yuu_shell.problem import Problem
@@ -72,7 +74,7 @@ def add_file_commands(
 
     @commands.add("canvas.add")
     async def add_bytes(
-        name: str, data: bytes, x: Place | None = None, y: Place | None = None, step: str = ""
+        name: Title, data: bytes, x: Place | None = None, y: Place | None = None, step: str = ""
     ) -> dict[str, Any]:
         """Adds a file from its bytes, in base64. Files that name the same step are undone together."""
         from yuu_shell.store import importing
@@ -106,17 +108,20 @@ def add_file_commands(
 
     @commands.add("entity.paste")
     async def paste(text: str = "", canvas: str = "", x: Place | None = None, y: Place | None = None) -> list[str]:
-        """Adds what entity.copy gave, or a note, or the page at an address, and gives the ids."""
+        """Adds what entity.copy gave, or a note, or the page at each address, and gives the ids."""
         from yuu_shell.store import importing
 
         part = await in_background(lambda: importing.from_clipboard(text, canvas, catalog))
         # A copied card, like an imported one, waits for a click.
-        if canvas or [entity.kind for entity in part.entities] != ["browser"]:
-            return place(part, x, y) if part.entities else []
-        commands.run("web.check", {"address": part.entities[0].address})
-        [id] = place(part, x, y)
-        commands.run("web.open", {"id": id})
-        return [id]
+        pages = [entity.address for entity in part.entities if entity.kind == "browser" and not canvas]
+        for address in pages:
+            commands.run("web.check", {"address": address})
+        ids = place(part, x, y) if part.entities else []
+        if len(pages) > 1:
+            commands.run("camera.fit", {"ids": ids})
+        for id in ids[:MOST_OPEN] if pages else ():
+            commands.run("web.open", {"id": id})
+        return ids
 
     @commands.add("files.list")
     def list_files(start: str) -> list[str]:

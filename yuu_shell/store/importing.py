@@ -1,22 +1,24 @@
 """Turns a file, or what was pasted, into a part of a scene. It can be slow, and never touches the scene."""
 
 import functools
-import re
+import itertools
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from yuu_shell.browsing import addresses
 from yuu_shell.problem import Problem
 from yuu_shell.scene import obsidian
 from yuu_shell.scene.entities import Entity, new_id
-from yuu_shell.scene.placement import SIZES
+from yuu_shell.scene.placement import GAP, SIZES
 from yuu_shell.scene.scene import Contents
 from yuu_shell.store import documents, json_canvas, pictures
 from yuu_shell.store.catalog import Catalog
 from yuu_shell.store.vault import Vault
-from yuu_shell.user_files import decode_text, read_file
+from yuu_shell.user_files import MAX_FILE, decode_text, read_file
 
 
 def from_bytes(name: str, data: bytes, catalog: Catalog, vault: Vault | None = None) -> Contents:
@@ -50,19 +52,26 @@ def from_path(path: Path, catalog: Catalog) -> Contents:
 def from_clipboard(text: str, canvas: str, catalog: Catalog) -> Contents:
     if canvas:
         return _filled(json_canvas.decode(canvas, "What was pasted"), lambda entity: catalog.read(entity.blob), catalog)
-    if re.fullmatch(r"(?i)https?://\S+", address := text.strip()):
-        return Contents([Entity(new_id(), "browser", 0, 0, *SIZES["browser"], address=address)])
-    return Contents([documents.note(text)] if address else [])
+    if not (found := addresses.pasted(text)):
+        return Contents([documents.note(text)] if text.strip() else [])
+    (width, height), across = SIZES["browser"], math.ceil(math.sqrt(len(found)))
+    boxes = ((n % across * (width + GAP), n // across * (height + GAP), width, height) for n in itertools.count())
+    return Contents([Entity(new_id(), "browser", *box, address=one) for one, box in zip(found, boxes, strict=False)])
 
 
 def _filled(part: Contents, bytes_of: Callable[[Entity], bytes | None], catalog: Catalog) -> Contents:
     known: dict[tuple[str, str], Entity] = {}
+    room = MAX_FILE
 
     def fill(entity: Entity) -> Entity:
+        """Each card is saved with its own copy of the text, so a small canvas could name one file into gigabytes."""
+        nonlocal room
         if (key := (entity.address, entity.blob)) not in known:
             data = bytes_of(entity)
             known[key] = replace(entity, blob="") if data is None else documents.filled(entity, data, catalog)
         same = known[key]
+        if (room := room - len(same.text)) < 0:
+            raise Problem(f"That canvas's files hold more than {MAX_FILE >> 20} MB of text, the limit. Split it up.")
         text = obsidian.section(same.text, json_canvas.subpath(entity))
         return replace(entity, kind=same.kind, blob=same.blob, size=same.size, text=text)
 

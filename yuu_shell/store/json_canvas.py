@@ -13,6 +13,7 @@ from yuu_shell.plans import document
 from yuu_shell.problem import Problem
 from yuu_shell.scene import public
 from yuu_shell.scene.entities import (
+    FARTHEST,
     FIXTURES,
     WRITTEN,
     Box,
@@ -26,6 +27,7 @@ from yuu_shell.scene.entities import (
     Side,
     Turn,
     Weight,
+    in_the_world,
     new_id,
 )
 from yuu_shell.scene.placement import GAP
@@ -33,9 +35,9 @@ from yuu_shell.scene.plan_records import Key, Record, Revision
 from yuu_shell.scene.scene import Contents
 from yuu_shell.scene.text import as_text, fenced, headline
 
-MAX_NODES = 500_000
+MAX_NODES, MAX_VALUES, MAX_NESTING = 500_000, 20_000_000, 100
 Fields = dict[str, Any]
-_Length = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+_Length = Annotated[float, msgspec.Meta(ge=0, le=FARTHEST)]
 
 # For each type of node: its kind, and the field that holds its content.
 _TYPES: dict[str, tuple[Kind, str]] = {
@@ -64,7 +66,7 @@ class _Own(msgspec.Struct, frozen=True, omit_defaults=True):
     title: str = ""
     weight: Weight = 0
     pinned: bool = False
-    scale: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1
+    scale: Annotated[float, msgspec.Meta(ge=1 / FARTHEST, le=100)] = 1
     parked: bool = False
     form: str = ""
     turns: list[public.Line] = []
@@ -111,6 +113,9 @@ def decode(text: str, name: str) -> Contents:
     """A file node comes as a placeholder, which the vault or the catalog then fills."""
     where = ""
     try:
+        # Counted before they are made, since each takes thirty times the room of its sign.
+        if sum(map(text.count, ",[{")) > MAX_VALUES:
+            raise Problem(f"it has more than {MAX_VALUES:,} values, which is the limit")
         fields = msgspec.json.decode(text.strip() or "{}", type=Fields)
         canvas = msgspec.convert(fields, _Canvas)
         nodes, edges = canvas.nodes or [], canvas.edges or []
@@ -141,7 +146,11 @@ def decode(text: str, name: str) -> Contents:
         rest = {k: v for k, v in fields.items() if k not in ("nodes", "edges")} | ({"edges": loose} if loose else {})
         return Contents(list(entities.values()), turns, list(links.values()), _pack(rest), records=records)
     except (msgspec.DecodeError, Problem, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error).rstrip(".")
+        cause = (
+            f"it is nested more than {MAX_NESTING} deep"
+            if isinstance(error, RecursionError)
+            else str(error).rstrip(".")
+        )
         raise Problem(f"{name} is not a JSON Canvas that Yuu can read: {where}{cause}. Nothing was changed.") from error
 
 
@@ -195,7 +204,15 @@ def _entity(fields: Fields, z: int) -> tuple[Entity, _Own]:
     if own.pinned and own.window:
         node.x, node.y, node.width, node.height = own.window
     entity = Entity(
-        *(id if id and id not in FIXTURES else new_id(), kind, node.x, node.y, node.width or 1, node.height or 1, z),
+        *(
+            id if id and id not in FIXTURES else new_id(),
+            kind,
+            node.x,
+            node.y,
+            max(node.width, 1),
+            max(node.height, 1),
+            z,
+        ),
         title=own.title,
         pinned=own.pinned and not own.parked,
         scale=own.scale,
@@ -276,7 +293,7 @@ def _node(entity: Entity, turns: list[Turn], records: list[Record], camera: Came
     place = Box(spot.x, spot.y, entity.width, entity.height)
     if spot.pinned:
         own, place = replace(own, window=(*place,)), Box(*map(round, camera.to_world(place)))
-    box = place._asdict()
+    box = {name: in_the_world(value) for name, value in place._asdict().items()}
     extra = _unpack(entity.extra)
     if "type" in extra:
         content = _given(text=entity.text)
@@ -304,7 +321,15 @@ def _given(**fields: object) -> Fields:
 
 
 def _pack(fields: Fields) -> str:
-    return msgspec.json.encode(fields).decode() if fields else ""
+    """What is nested almost too deeply to be read could never be written again."""
+    if not fields:
+        return ""
+    level: list[Any] = [fields]
+    for _ in range(MAX_NESTING):
+        inner = (v for outer in level for v in (outer.values() if isinstance(outer, dict) else outer))
+        if not (level := [value for value in inner if isinstance(value, dict | list)]):
+            return msgspec.json.encode(fields).decode()
+    raise RecursionError
 
 
 def _unpack(extra: str) -> Fields:
