@@ -12,13 +12,14 @@ from typing import Any, TypeVar
 import msgspec
 
 from yuu_shell.background import Signal
-from yuu_shell.commands.table import Commands
+from yuu_shell.commands.table import Commands, decoded
 from yuu_shell.notices import Notice, Notices
 from yuu_shell.orchestrator.events import Event, Events
 from yuu_shell.orchestrator.thoughts import Thoughts
-from yuu_shell.problem import NOT_RUNNING, Misuse, Problem
+from yuu_shell.problem import NOT_RUNNING, Misuse, Problem, explanation
 from yuu_shell.scene.public import public_scene
 from yuu_shell.scene.scene import Scene
+from yuu_shell.scene.text import as_text
 
 Line = dict[str, Any]
 Listener = TypeVar("Listener")
@@ -56,6 +57,8 @@ class Ask(_Request):
 
 
 Request = Status | Show | ReadScene | ReadEvents | Do | Ask
+_requests = msgspec.json.Decoder[Request](Request)
+MOST_UNREAD = 10_000
 
 
 @dataclass
@@ -73,10 +76,10 @@ class Api:
 
     async def answer(self, request: bytes) -> AsyncIterator[Line]:
         try:
-            async for line in self._answer(msgspec.json.decode(request, type=Request)):
+            async for line in self._answer(decoded(request, _requests)):
                 yield line
-        except (Problem, msgspec.DecodeError) as problem:
-            yield {"error": str(problem), "misuse": type(problem) is not Problem}
+        except Exception as fault:
+            yield {"error": explanation(fault), "misuse": isinstance(fault, Misuse)}
 
     async def _answer(self, request: Request) -> AsyncIterator[Line]:
         match request:
@@ -87,11 +90,13 @@ class Api:
             case ReadScene():
                 yield {"result": public_scene(self.scene)}
             case ReadEvents(follow):
-                queue: asyncio.Queue[Event] = asyncio.Queue()
-                with _listening(self.events.listeners, queue.put_nowait):
+                queue: asyncio.Queue[Event] = asyncio.Queue(MOST_UNREAD)
+                with _listening(self.events.listeners, lambda event: None if queue.full() else queue.put_nowait(event)):
                     for event in list(self.events.ring):
                         yield {"event": event}
                     while follow:
+                        if queue.full():
+                            raise Problem(f"{MOST_UNREAD:,} events were not read in time. Follow them into a file.")
                         yield {"event": await queue.get()}
             case Do(None):
                 commands = sorted(self.commands.table.values())
@@ -106,7 +111,7 @@ class Api:
                     yield line
 
     async def _ask(self, ask: Ask) -> AsyncIterator[Line]:
-        if not ask.text.strip():
+        if not as_text(ask.text).strip():
             raise Misuse("The thought is empty, so nothing was sent.")
         thoughts = self.thoughts
         thoughts.route("", ask.to)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from yuu_shell.problem import Problem
-from yuu_shell.settings_file import line_at_fault, with_table
+from yuu_shell.settings_file import line_at_fault, parsed, with_table
 from yuu_shell.store.private import write_private
 from yuu_shell.user_files import read_optional
 
@@ -25,6 +25,7 @@ _SERVICES = {
     "openai": "https://api.openai.com/v1",
     "anthropic": "https://api.anthropic.com",
 }
+MOST_NAMES = 5000
 
 
 class AgentSettings(_Table, frozen=True):
@@ -83,13 +84,14 @@ def _is_address(text: str) -> bool:
 
 
 def on_this_machine(address: str) -> bool:
-    return urlsplit(address).hostname in ("127.0.0.1", "localhost", "::1")
+    host = urlsplit(address).hostname or ""
+    return bool(re.fullmatch(r"localhost\.?|127(\.\d+){1,3}|0\.0\.0\.0|::1?", host))
 
 
 class SpeechSettings(_Table, frozen=True):
     model: str = ""
     language: str = "auto"
-    vocabulary: Annotated[tuple[str, ...], msgspec.Meta(max_length=5000)] = ()
+    vocabulary: Annotated[tuple[str, ...], msgspec.Meta(max_length=MOST_NAMES)] = ()
     device: str = ""
     voice: str = ""
     hands_free: bool = False
@@ -129,7 +131,7 @@ def with_agent(path: Path, agent: AgentSettings) -> str:
 def edited(path: Path, table: str, values: dict[str, object], removed: set[str]) -> str:
     """The file's text with those changes. A file that would still be faulty is refused."""
     text = read_optional(path)
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         text = with_table(text, table, values, removed)
     _decode(text, path)
     return text
@@ -144,10 +146,8 @@ def save_settings(path: Path, text: str) -> None:
 
 def _decode(text: str, path: Path) -> Settings:
     try:
-        return msgspec.toml.decode(text, type=Settings)
+        return msgspec.convert(parsed(text, path), Settings)
     except msgspec.ValidationError as error:
         line, complaint = line_at_fault(text, str(error)), str(error).replace("`$.", "`")
         complaint += f", which takes {', '.join(get_args(BackendName))}" * ("enum" in complaint)
         raise Problem(f"{path}, line {line or 1}: {complaint}. Correct the file and save it.") from error
-    except msgspec.DecodeError as error:
-        raise Problem(f"{path}: {error}. Correct the file and save it.") from error

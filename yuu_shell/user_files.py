@@ -4,22 +4,25 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
+from typing import BinaryIO
 
 from yuu_shell.problem import Problem
 
-MAX_FILE = 256 << 20
+MAX_FILE, MAX_WRITTEN = 256 << 20, 4 << 20
 
 
-def too_large(name: object) -> Problem:
-    return Problem(f"{name} is larger than {MAX_FILE >> 20} MB, which is the limit for one file. Use a smaller one.")
+def read_stream(stream: BinaryIO, name: object, limit: int = MAX_FILE) -> bytes:
+    if len(data := stream.read(limit + 1)) > limit:
+        raise _too_large(name, limit)
+    return data
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, limit: int = MAX_FILE) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise Problem(f"{path} is not a file. Name one.")
-        if path.stat().st_size > MAX_FILE:
-            raise too_large(path)
+        if path.stat().st_size > limit:
+            raise _too_large(path, limit)
         return path.read_bytes()
     except OSError as error:
         raise Problem(f"Could not read {path}: {error.strerror}. Check its name and its permissions.") from error
@@ -35,7 +38,7 @@ def decode_text(data: bytes, name: object) -> str:
 
 def read_optional(path: Path) -> str:
     """A file that is not there is an empty one."""
-    return decode_text(read_file(path), path) if path.exists() else ""
+    return decode_text(read_file(path, MAX_WRITTEN), path) if path.exists() else ""
 
 
 async def saves(
@@ -51,3 +54,7 @@ async def saves(
         *folders, watch_filter=lambda _, path: concerns(Path(path)), recursive=recursive, step=100, stop_event=until
     ):
         yield {Path(path) for _, path in changes}
+
+
+def _too_large(name: object, limit: int) -> Problem:
+    return Problem(f"{name} is larger than {limit >> 20} MB, which is the limit. Use a smaller one.")

@@ -9,6 +9,17 @@ import msgspec
 from yuu_shell.problem import Misuse, suggestion
 
 Action = TypeVar("Action", bound=Callable[..., object])
+Message = TypeVar("Message")
+
+
+def decoded(message: bytes | str, decoder: msgspec.json.Decoder[Message]) -> Message:
+    """What a page or the command line has sent."""
+    try:
+        return decoder.decode(message)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Misuse(f"Yuu cannot read that request: {error}.") from error
+    except RecursionError as error:
+        raise Misuse("Yuu cannot read that request: it is nested too deeply.") from error
 
 
 class Command(NamedTuple):

@@ -1,5 +1,6 @@
 """`yuu ask`."""
 
+import json
 import sys
 from argparse import Namespace
 
@@ -58,7 +59,11 @@ def _thought(options: Namespace) -> str:
     if bool(options.text) == bool(options.audio):
         raise Misuse('Give the thought either as text or as a recording: yuu ask "..." or yuu ask --audio FILE')
     if options.text == ["-"]:
-        return sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+        from yuu_shell.user_files import MAX_WRITTEN, read_stream
+
+        # A difference may pass through files in any encoding, and is still worth sending.
+        data = read_stream(sys.stdin.buffer, "Standard input", MAX_WRITTEN)
+        return data.decode(json.detect_encoding(data), "replace")
     if options.text:
         return " ".join(options.text)
     from yuu_shell.terminal.transcribe import transcript

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
 
     from yuu_shell.runtimes.downloads import Progress
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# With the two marks that turn the letters after them around.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
 
 
 def show(text: str, end: str = "\n") -> None:

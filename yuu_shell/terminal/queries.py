@@ -3,9 +3,10 @@
 import json
 import sys
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
-from yuu_shell.problem import Misuse
+from yuu_shell.problem import Misuse, Problem
 from yuu_shell.terminal.instance import request, wait_for_exit
 from yuu_shell.terminal.printing import show, show_json, tell
 
@@ -32,7 +33,7 @@ def scene(options: Namespace) -> None:
     lines = ["Camera at {x:.0f}, {y:.0f}, zoom {zoom:.0%}, {width:.0f}x{height:.0f}".format(**found["camera"])]
     for entity in found["entities"]:
         words = " ".join((entity["title"] or entity["text"])[:70].split())
-        lines.append("{id:<12}  {kind:<12} {x:>7.0f} {y:>7.0f}  ".format(**entity) + words)
+        lines.append("{:<12}  {kind:<12} {x:>7.0f} {y:>7.0f}  ".format(_on_one_line(entity["id"]), **entity) + words)
     show("\n".join(line.rstrip() for line in lines))
 
 
@@ -41,9 +42,13 @@ def events(options: Namespace) -> None:
 
 
 def do(options: Namespace) -> None:
+    given = options.arguments
+    if given == "-":
+        from yuu_shell.user_files import read_stream
+
+        given = read_stream(sys.stdin.buffer, "Standard input")
     try:
-        arguments = json.loads(sys.stdin.buffer.read() if options.arguments == "-" else options.arguments)
-        json.dumps(arguments, allow_nan=False)
+        json.dumps(arguments := json.loads(given), allow_nan=False)
     except (ValueError, RecursionError) as error:
         raise Misuse(f"The arguments are not JSON ({error}). They look like '{{\"zoom\": 0.5}}'.") from error
     if not isinstance(arguments, dict):
@@ -60,13 +65,13 @@ def do(options: Namespace) -> None:
 
 def import_files(options: Namespace) -> None:
     for file in options.files:
-        result = _do(options, "canvas.import", {"path": str(file.absolute())})
+        result = _do(options, "canvas.import", {"path": _path(file)})
         tell(result.pop("message"))
-        show_json(result) if options.json else show("\n".join(result["entities"]))
+        show_json(result) if options.json else show("\n".join(map(_on_one_line, result["entities"])))
 
 
 def export(options: Namespace) -> None:
-    result = _do(options, "canvas.export", {"path": str(options.file.absolute()), "id": options.id})
+    result = _do(options, "canvas.export", {"path": _path(options.file), "id": options.id})
     tell(result.pop("message"))
     if options.json:
         show_json(result)
@@ -77,6 +82,18 @@ def quit_yuu(options: Namespace) -> None:
     wait_for_exit(options.home)
     if options.json:
         show_json(None)
+
+
+def _on_one_line(id: str) -> str:
+    """An imported id is a stranger's text, and must not pass for a line of its own."""
+    return id.replace("\n", "\ufffd")
+
+
+def _path(file: Path) -> str:
+    path = str(file.absolute())
+    if path != path.encode(errors="replace").decode():
+        raise Problem(f"The name {path} is not UTF-8. Rename it, or choose another.")
+    return path
 
 
 def _do(options: Namespace, command: str | None, arguments: dict[str, Any]) -> Any:

@@ -1,6 +1,6 @@
 """What the shell and the canvas page say to each other. `web/canvas/messages.js` is generated from this."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -9,7 +9,7 @@ from yuu_shell.commands.shortcuts import Shortcut
 from yuu_shell.notices import Notice
 from yuu_shell.orchestrator.microphone import State
 from yuu_shell.plans.showing import PlanView
-from yuu_shell.scene.entities import Camera, End, Kind, Side, Theme, TurnKind, TurnState
+from yuu_shell.scene.entities import FARTHEST, Camera, End, Kind, Side, Theme, TurnKind, TurnState
 from yuu_shell.scene.records import Question, Step
 from yuu_shell.scene.view import Caret
 
@@ -201,14 +201,14 @@ class Earlier(_FromPage):
 
 class Scrolled(_FromPage):
     id: str
-    scroll: int
+    scroll: Annotated[int, msgspec.Meta(ge=-FARTHEST, le=FARTHEST)]
 
 
 class Grown(_FromPage):
     """A note has become too short for what is being written in it."""
 
     id: str
-    height: float
+    height: Annotated[float, msgspec.Meta(ge=1, le=FARTHEST)]
 
 
 class Typed(_FromPage):

@@ -1,18 +1,19 @@
 """Keeps one canvas page in step with the scene."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
+import msgspec
+
 from yuu_shell.coding.coders import Coders
 from yuu_shell.commands.shortcuts import Shortcuts
-from yuu_shell.commands.table import Commands
+from yuu_shell.commands.table import Commands, decoded
 from yuu_shell.dictation.messages import Control
 from yuu_shell.notices import Notice
-from yuu_shell.problem import Problem
+from yuu_shell.problem import Problem, explanation
 from yuu_shell.scene.changes import Change, DropTurn, Edit, Operation, PutLink, PutTurn, Select, touched
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.scene import Scene
@@ -23,7 +24,8 @@ from yuu_shell.window.messages import Body, Cue, FromPage, Live, Result, Update
 from yuu_shell.window.tabs import Tabs
 
 _TURNS_AT_A_TIME = 20
-_log = logging.getLogger(__name__)
+MOST_AT_ONCE = 32
+_messages = msgspec.json.Decoder[FromPage](FromPage)
 
 
 @dataclass
@@ -77,11 +79,15 @@ class Page:
         self._next.cues.append(cue) if isinstance(cue, Cue) else self._next.flashes.append(cue)
         self.stale.set()
 
-    def obey(self, message: FromPage) -> None:
+    def obey(self, text: str) -> None:
+        """A message that cannot be used is answered with the reason, and the next is heard as usual."""
         number = self._next.seen = self._next.seen + 1
         with self._answering(number):
-            value = self._obey(message)
+            value = self._obey(message := decoded(text, _messages))
             if asyncio.iscoroutine(value):
+                if len(self._slow) >= MOST_AT_ONCE:
+                    value.close()
+                    raise Problem(f"{MOST_AT_ONCE} imports, pastes and the like are under way. Try again after them.")
                 self._slow.add(task := asyncio.create_task(self._answer_later(number, value)))
                 task.add_done_callback(self._slow.discard)
             elif isinstance(message, messages.Run | messages.Earlier):
@@ -118,12 +124,8 @@ class Page:
     def _answering(self, number: int) -> Iterator[None]:
         try:
             yield
-        except Problem as problem:
-            self._next.results.append(Result(number, None, str(problem)))
         except Exception as fault:
-            _log.exception("A message from the page failed")
-            error = f"That failed inside Yuu ({type(fault).__name__}). yuu.log has the details."
-            self._next.results.append(Result(number, None, error))
+            self._next.results.append(Result(number, None, explanation(fault)))
         self.stale.set()
 
     async def _answer_later(self, number: int, work: Awaitable[object]) -> None:
@@ -152,7 +154,7 @@ class Page:
                 self._scene.change("user", "durable", [Edit(id, height=height)])
             case messages.Typed(id, before, after) if entity := self._scene.entities.get(id):
                 self._bodies.add(id)
-                self._scene.edit([rewrite(entity, merge(before, as_text(after), entity.text))])
+                self._scene.edit([rewrite(entity, merge(before, as_text(after, len(before)), entity.text))])
             case messages.Looked(camera):
                 self._view.look(camera)
                 self._has.camera = camera
