@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from tests.rig.desk import Desk
 from tests.rig.fake_model import FakeModel
@@ -8,6 +8,7 @@ from tests.rig.screen import virtual_screen
 from tests.rig.sound import virtual_microphone
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.register_profile("long", deadline=None, database=None, max_examples=3000, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
 _MARKERS = {
