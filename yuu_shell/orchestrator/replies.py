@@ -40,7 +40,7 @@ _BLOCK = re.compile(r"^```canvas\s*(.*?)(?:^```[ \t]*$|\Z)", re.DOTALL | re.MULT
 _HALF_A_FENCE = re.compile(r"`{1,3}(?:j|js|jso|json|c|ca|can|canv|canva)?\s*\Z")
 _WORDS = ("reply", "answer", "response", "message", "content", "markdown", "text")
 _KINDS = ("text", "code", "table", "checklist", "chart", "diagram")
-_READ_AT_EACH_TOKEN, _MOST_COLUMNS = 8000, 100
+_PACE, _MOST_COLUMNS = 1 << 24, 100
 _PREAMBLE, _UNDECIDED = 160, 200
 """A decision comes within the first of these many characters, and shows itself to be one within the second."""
 
@@ -65,9 +65,11 @@ def directions(decides: bool, entities: bool, joinable: Sequence[str] = ()) -> s
 
 
 def worth_reading(raw: str, token: str) -> bool:
-    """Each reading is of the whole. So a long reply, which `token` ends, is read once it has grown by about 0.1%."""
-    coarse = max(0, len(raw).bit_length() - 10)
-    return len(raw) < _READ_AT_EACH_TOKEN or len(raw) >> coarse != (len(raw) - len(token)) >> coarse
+    """Each reading is of the whole reply, which `token` ends. So it is read ever more seldom as it grows.
+
+    That is at each character up to 4,000, at each 64th by 32,000, and at each 600th by 100,000.
+    """
+    return _PACE // (len(raw) + 1) != _PACE // (len(raw) - len(token) + 1)
 
 
 def read(raw: str, opening: bool, finished: bool) -> Reading:

@@ -27,7 +27,11 @@ def members(scene: Scene, entity: Entity) -> list[Entity]:
 
 
 def with_members(scene: Scene, entities: Collection[Entity]) -> list[Entity]:
-    return list({e.id: e for entity in entities for e in (entity, *members(scene, entity))}.values())
+    found: dict[str, Entity] = {}
+    # The members of a member have come with it.
+    for entity in (entity for entity in entities if entity.id not in found):
+        found.update({e.id: e for e in (entity, *members(scene, entity))})
+    return list(found.values())
 
 
 def outermost(scene: Scene, entities: Collection[Entity]) -> list[Entity]:

@@ -4,7 +4,6 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import UNSET, UnsetType
-from msgspec.structs import asdict
 
 from yuu_shell.scene.entities import Camera, Entity, Home, Link, Theme, Turn
 from yuu_shell.scene.plan_records import Record
@@ -49,7 +48,7 @@ class Edit(_Operation, frozen=True):
 
     @property
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not UNSET}
+        return {name: getattr(self, name) for name in msgspec.to_builtins(self) if name != "op"}
 
 
 class Splice(_Operation, frozen=True):

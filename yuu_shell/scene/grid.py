@@ -30,7 +30,7 @@ class Grid:
             columns = range(int(left // size) - 1, int(right // size) + 1)
             rows = range(int(top // size) - 1, int(bottom // size) + 1)
             few = len(columns) * len(rows) < len(cells)
-            for cell in [cells.get((x, y), {}) for x in columns for y in rows] if few else cells.values():
+            for cell in (cells.get((x, y), {}) for x in columns for y in rows) if few else cells.values():
                 yield from [
                     e
                     for e in cell.values()

@@ -1,7 +1,7 @@
 """Where a new entity goes."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from yuu_shell.scene.entities import FIXTURES, Box, Entity, Kind, Point, new_id
@@ -38,9 +38,14 @@ def spot_in_view(scene: Scene, view: View, width: float, height: float, taken: S
 
 def in_the_way(scene: Scene, box: Box) -> list[Box]:
     """What an entity there would cover or lie beneath. A group has room inside it."""
+    return list(_obstacles(scene, box))
+
+
+def _obstacles(scene: Scene, box: Box) -> Iterator[Box]:
+    """One at a time, since the first rules a spot out, and a large one may have thousands."""
+    yield from (e.box for e in scene.overlapping(box) if e.kind != "group" or not e.box.holds(box))
     pinned = (scene.camera.to_world(e.box) for e in scene.pinned.values() if e.id not in FIXTURES)
-    placed = [e.box for e in scene.within(box) if e.kind != "group" or not e.box.holds(box)]
-    return placed + [other for other in pinned if box.overlaps(other)]
+    yield from filter(box.overlaps, pinned)
 
 
 def free_spot(
@@ -64,7 +69,7 @@ def free_spot(
         spots += [ideal._replace(x=x, y=y) for x in beside for y in (round(other.y), ideal.y)]
         spots += [ideal._replace(x=x, y=y) for y in stacked for x in (round(other.x), ideal.x)]
     for spot in sorted(spots, key=lambda spot: (not area.holds(spot), distance(spot))):
-        if not in_the_way(scene, spot.grown(GAP - 1)) and not any(map(spot.grown(GAP - 1).overlaps, taken)):
+        if not any(_obstacles(scene, spot.grown(GAP - 1))) and not any(map(spot.grown(GAP - 1).overlaps, taken)):
             return spot
     return clear_to_the_right(scene, ideal)
 

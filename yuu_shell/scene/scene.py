@@ -1,7 +1,8 @@
 """The scene, and the one way to change it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -55,7 +56,8 @@ class Scene:
         for turn in contents.turns:
             self.turns.setdefault(turn.conversation, {})[turn.id] = turn
         for link in contents.links:
-            self._join(link)
+            if link.source in self.entities and link.target in self.entities:
+                self._join(link)
         for record in contents.records:
             self._shelf(record)[record.id] = record
 
@@ -77,8 +79,11 @@ class Scene:
 
     def within(self, box: Box, kind: Kind | None = None) -> list[Entity]:
         """The entities that overlap a box of the world. A pinned one is not in the world."""
-        grids = [self._grids[kind]] if kind else self._grids.values()
-        return [entity for grid in grids for entity in grid.within(box)]
+        return list(self._grids[kind].within(box) if kind else self.overlapping(box))
+
+    def overlapping(self, box: Box) -> Iterator[Entity]:
+        """The same, found as they are asked for. The scene must not change meanwhile."""
+        return chain.from_iterable(grid.within(box) for grid in self._grids.values())
 
     def is_linked(self, id: str) -> bool:
         return id in self._links_at

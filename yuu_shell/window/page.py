@@ -154,7 +154,7 @@ class Page:
                 self._scene.change("user", "durable", [Edit(id, height=height)])
             case messages.Typed(id, before, after) if entity := self._scene.entities.get(id):
                 self._bodies.add(id)
-                self._scene.edit([rewrite(entity, merge(before, as_text(after, len(before)), entity.text))])
+                self._scene.edit([rewrite(entity, merge(before, as_text(after, len(entity.text)), entity.text))])
             case messages.Looked(camera):
                 self._view.look(camera)
                 self._has.camera = camera
