@@ -42,7 +42,15 @@ def _svg(data: bytes, longest: int) -> bytes:
         for attribute in outside:
             del element.attrib[attribute]
     text = ElementTree.tostring(root, "unicode")
-    return bytes(resvg_py.svg_to_bytes(text, width=longest, height=longest, dpi=96))
+    # resvg leaves out a text whose font is missing, unless it has its serif one, which by default few Linuxes do.
+    fonts = {"serif_family": _font("sans-serif"), "monospace_family": _font("monospace")}
+    return bytes(resvg_py.svg_to_bytes(text, width=longest, height=longest, dpi=96, **fonts))  # type: ignore[arg-type]
+
+
+def _font(kind: str) -> str | None:
+    with suppress(OSError):
+        return subprocess.run(["fc-match", "-f", "%{family[0]}", kind], capture_output=True, text=True).stdout
+    return None
 
 
 def _pdf(data: bytes, longest: int) -> bytes:
