@@ -97,3 +97,8 @@ def test_another_site_s_page_in_the_same_browser_can_read_nothing_and_do_nothing
 
         sites.hears("canvas unread", "canvas shut", "dictation unread", "dictation shut")
     assert desk.status()["pids"] == status["pids"]
+
+    # A browser writes half a surrogate pair as an escape, and the words around it must still arrive.
+    desk.evaluate(r"""(box => (box.value = "a\\ud800 \ud800 b", box.dispatchEvent(new Event("input"))))(
+        document.querySelector(".scratchpad textarea"))""")
+    desk.until(lambda: desk.scratchpad() == "a\\ud800 \ufffd b")

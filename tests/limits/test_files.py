@@ -16,8 +16,11 @@ from tests.rig.mangling import as_json, mangled, torn
 from yuu_shell.browsing.addresses import MOST_PASTED, pasted
 from yuu_shell.plans import document
 from yuu_shell.problem import Problem
+from yuu_shell.scene.entities import Entity, Link
 from yuu_shell.scene.public import public_scene
+from yuu_shell.scene.scene import Contents, Scene
 from yuu_shell.settings import AgentSettings, read_settings, with_agent
+from yuu_shell.sidecar.abilities import expected
 from yuu_shell.store import pictures
 from yuu_shell.store.bindings import read_bindings
 from yuu_shell.store.recovery import recover
@@ -74,6 +77,12 @@ def test_shortcuts(folders, data):
         assert read_bindings(path, {"undo": ["primary+z"], "entity.pin": []}).keys() == {"undo", "entity.pin"}
 
 
+def test_a_server_that_cuts_long_prompts_short_gets_a_small_window_unless_told_otherwise():
+    addresses = ["http://localhost:11434/v1", "http://gpu.test:1234/v1", "https://team.test/v1", ""]
+    assert [expected(AgentSettings("openai", "m", url)).window for url in addresses] == [4096, 4096, 32_000, 128_000]
+    assert expected(AgentSettings("openai", "m", addresses[0], window=9000)).window == 9000
+
+
 def test_a_fault_after_thousands_of_lines_is_found(tmp_path):
     (path := tmp_path / "config.toml").write_text("[speech]\nvocabulary = [\n" + '"voice",\n' * 5000 + "]\nvoice = 3")
     with pytest.raises(Problem, match="line 5004"):
@@ -121,6 +130,11 @@ def test_a_workspace_with_odd_values_opens(folders, data):
     assert "scratchpad" in _opens(folder).scene.entities
 
 
+def test_a_link_to_nothing_is_left_out():
+    note = Entity("a", "text", 0, 0, 99, 99)
+    assert not Scene(Contents([note], links=[Link("k", "a", "gone")])).links
+
+
 KINDS = [picture(size=(40, 20), kind=kind) for kind in ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF", "ICO")]
 DRAWINGS = [pdf("Tides"), b'<svg xmlns="http://www.w3.org/2000/svg" width="4" height="2"><path d="M0 0h4v2z"/></svg>']
 
@@ -135,6 +149,11 @@ test_pictures = given(st.sampled_from(KINDS).flatmap(torn))(_shows)
 test_drawings = settings(max_examples=settings().max_examples // 15)(
     given(st.sampled_from(DRAWINGS).flatmap(torn))(_shows)
 )
+
+
+def test_a_drawing_s_text_shows_without_its_font():
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="80" height="40"><text y="25" font-family="X">Hi</text></svg>'
+    assert Image.open(io.BytesIO(pictures.rendered(svg, 256)[0])).getbbox()
 
 
 def test_a_picture_keeps_its_greys_and_its_way_up():

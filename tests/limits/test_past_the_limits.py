@@ -91,6 +91,14 @@ def test_a_reply_without_end_is_ended_and_kept(app):
     assert [len(turn["text"]) // 10_000 for turn in app.answered()["turns"]] == [0, 100]
 
 
+def test_a_terminal_that_is_not_utf_8_still_gets_its_answer(app, monkeypatch):
+    app.do("entity.create", text="Café 日本")
+    monkeypatch.setitem(app.environment, "PYTHONIOENCODING", "ascii")
+
+    assert "Caf? ??" in app.run("scene").stdout
+    assert "Café 日本" in str(app.json("scene"))
+
+
 def test_a_drawing_that_takes_too_long_is_given_up(monkeypatch):
     monkeypatch.setattr(drawings, "SECONDS", 0.5)
     noise = '<filter id="f"><feTurbulence numOctaves="2000000000" baseFrequency="0.1"/></filter>'
@@ -116,5 +124,6 @@ def test_the_manual_and_the_page_have_the_limits_of_the_code():
         assert getattr(import_module(f"yuu_shell.{module}"), name) in [
             float(figure.replace(",", "")) * n for n in sizes
         ]
-    assert f"MAX_FILE = {MAX_FILE >> 20} * 2 ** 20" in (folders.WEB / "canvas/hands/clipboard.js").read_text()
+    clipboard = (folders.WEB / "canvas/hands/clipboard.js").read_text()
+    assert f"MAX_FILE = {MAX_FILE >> 20} * 2 ** 20;\nconst MAX_TEXT = {MAX_TEXT};" in clipboard
     assert f"maxLength: {MAX_TITLE}" in (folders.WEB / "canvas/hands/editing.js").read_text()

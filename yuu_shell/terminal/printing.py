@@ -15,11 +15,13 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]"
 
 
 def show(text: str, end: str = "\n") -> None:
-    print(_CONTROLS.sub("\ufffd", text.replace("\r", "")), end=end, flush=True)
+    """What the locale cannot write becomes a question mark."""
+    written = _CONTROLS.sub("\ufffd", text.replace("\r", "")).encode(sys.stdout.encoding, "replace")
+    print(written.decode(sys.stdout.encoding), end=end, flush=True)
 
 
 def show_json(value: object) -> None:
-    text = json.dumps(value, ensure_ascii=False)
+    text = json.dumps(value, ensure_ascii=sys.stdout.encoding != "utf-8")
     print(_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text), flush=True)
 
 
