@@ -82,31 +82,41 @@ if _parser.linkify:
     _parser.linkify.set({"fuzzy_link": False})
 
 
-@functools.lru_cache(64)
 def render(markdown: str, embeds: tuple[tuple[str, str], ...] = ()) -> str:
     """What would take too long is shown without colours, or else as plain text."""
-    if len(markdown) <= LONGEST_MARKDOWN:
-        shown = without_front_matter(markdown)
-        first_line = markdown.count("\n", 0, len(markdown) - len(shown))
-        if digests := dict(embeds):
-            shown = with_embeds(shown, lambda name: f"![]({digests[name]})" if name in digests else "")
-        # A footnote would be taken for the address of a link, and vanish.
-        shown = re.sub(r"(?m)^\[\^(?=\w+\]:)", r"\\[^", shown) if "```" not in shown else shown
-        env, tokens = {"first_line": first_line, "pictures": digests.values()}, None
-        with for_at_most(SECONDS):
-            tokens = _parser.parse(shown, env)
-        for options in (_COLOURED, _parser.options) if tokens is not None and _is_modest(tokens) else ():
-            with for_at_most(SECONDS):
-                return _cleaner.clean(_parser.renderer.render(tokens or [], options, env))
-    return f'<p class="plain">{escape(markdown)}</p>'
+    html = _formatted(markdown, embeds) if len(markdown) <= LONGEST_MARKDOWN else None
+    return f'<p class="plain">{escape(markdown)}</p>' if html is None else html
 
 
-@functools.lru_cache(64)
 def render_code(code: str, language: str) -> str:
-    coloured = ""
-    with for_at_most(SECONDS):
-        coloured = _highlight(code, language, "")
+    coloured = _coloured(code, language) if len(code) <= LONGEST_HIGHLIGHT else ""
     return _cleaner.clean(f"<pre><code>{coloured or escape(code)}</code></pre>")
+
+
+# These two remember, so that a slow text is not waited for again at each step of a drag.
+@functools.lru_cache(32)
+def _formatted(markdown: str, embeds: tuple[tuple[str, str], ...]) -> str | None:
+    shown = without_front_matter(markdown)
+    first_line = markdown.count("\n", 0, len(markdown) - len(shown))
+    digests = dict(embeds)
+    shown = with_embeds(shown, lambda name: f"![]({digests[name]})" if name in digests else "") if digests else shown
+    # A footnote would be taken for the address of a link, and vanish.
+    shown = re.sub(r"(?m)^\[\^(?=\w+\]:)", r"\\[^", shown) if "```" not in shown else shown
+    env, tokens = {"first_line": first_line, "pictures": digests.values()}, None
+    with for_at_most(SECONDS):
+        tokens = _parser.parse(shown, env)
+    if tokens is not None and _is_modest(tokens):
+        for options in (_COLOURED, _parser.options):
+            with for_at_most(SECONDS):
+                return _cleaner.clean(_parser.renderer.render(tokens, options, env))
+    return None
+
+
+@functools.lru_cache(32)
+def _coloured(code: str, language: str) -> str:
+    with for_at_most(SECONDS):
+        return _highlight(code, language, "")
+    return ""
 
 
 def _is_modest(tokens: list[Token]) -> bool:
