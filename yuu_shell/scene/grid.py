@@ -11,7 +11,7 @@ class Grid:
     """An entity is filed once, by its top left corner, among cells that are at least as large as it is."""
 
     def __init__(self) -> None:
-        self._levels: dict[int, dict[tuple[float, float], dict[str, Entity]]] = {}
+        self._levels: dict[int, dict[tuple[int, int], dict[str, Entity]]] = {}
 
     def add(self, entity: Entity) -> None:
         size, key = _filing(entity)
@@ -29,8 +29,11 @@ class Grid:
         for size, cells in self._levels.items():
             columns = range(int(left // size) - 1, int(right // size) + 1)
             rows = range(int(top // size) - 1, int(bottom // size) + 1)
-            few = len(columns) * len(rows) < len(cells)
-            for cell in (cells.get((x, y), {}) for x in columns for y in rows) if few else cells.values():
+            if len(columns) * len(rows) < len(cells):
+                near = (cells.get((x, y), {}) for x in columns for y in rows)
+            else:
+                near = (cell for (x, y), cell in cells.items() if x in columns and y in rows)
+            for cell in near:
                 yield from [
                     e
                     for e in cell.values()
@@ -38,8 +41,8 @@ class Grid:
                 ]
 
 
-def _filing(entity: Entity) -> tuple[int, tuple[float, float]]:
+def _filing(entity: Entity) -> tuple[int, tuple[int, int]]:
     size = _SMALLEST_CELL
     while size < entity.width or size < entity.height:
         size *= 4
-    return size, (entity.x // size, entity.y // size)
+    return size, (int(entity.x // size), int(entity.y // size))
