@@ -128,7 +128,9 @@ def main() -> int:
         import argcomplete
 
         argcomplete.autocomplete(arguments, always_complete_options=False)
-    options = arguments.parse_args()
+    options, unknown = arguments.parse_known_args()
+    if unknown:  # They may be the names of a stranger's files.
+        arguments.error(f"unrecognized arguments: {' '.join(map(repr, unknown))}")
     if options.models:
         os.environ["YUU_MODELS"] = str(Path(options.models).expanduser().absolute())
     for stream in (sys.stdin, sys.stdout, sys.stderr):

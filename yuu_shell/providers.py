@@ -1,5 +1,7 @@
 """The places that Settings offers to run a model."""
 
+from urllib.parse import urlsplit
+
 import msgspec
 
 from yuu_shell.settings import AgentSettings, BackendName
@@ -39,6 +41,12 @@ PROVIDERS = [
     Provider("LM Studio", "box", "Your own LM Studio, on this machine.", "openai", "http://127.0.0.1:1234/v1", 4096),
     Provider("Another server", "server", "vLLM, LiteLLM or any with OpenAI's API.", "openai", own_address=True),
 ]
+
+
+def cautious_window(settings: AgentSettings) -> int:
+    """That of the provider whose usual port the server has, wherever it runs. 0 for any other."""
+    port = urlsplit(settings.base_url).port
+    return next((known.window for known in PROVIDERS if urlsplit(known.base_url).port == port), 0)
 
 
 def options(settings: AgentSettings, earlier: list[AgentSettings]) -> Options:

@@ -1,4 +1,4 @@
-"""Copilot's runtime is run only where loopback is the one network."""
+"""Copilot's runtime and the main job are run only where loopback is the one network."""
 
 import os
 import socket

@@ -56,7 +56,10 @@ export class Shell {
    */
   send(message) {
     if (socket.readyState !== WebSocket.OPEN) return this.sent;
-    socket.send(JSON.stringify(message));
+    // Half a surrogate pair is written as an escape, which the shell would refuse with all the text around it.
+    socket.send(
+      JSON.stringify(message).replace(/\\\\|\\ud[89a-f]../g, (found) => (found[1] === "u" ? "\ufffd" : found)),
+    );
     return ++this.sent;
   }
 

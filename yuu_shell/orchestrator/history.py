@@ -62,6 +62,6 @@ def _picture(catalog: Catalog, digest: str) -> Picture | None:
 
     with suppress(Problem):
         if data := catalog.read(digest):
-            encoded, media_type = rendered(data, _LONGEST_SIDE)
+            encoded, media_type, _ = rendered(data, _LONGEST_SIDE)
             return Picture(media_type, encoded)
     return None

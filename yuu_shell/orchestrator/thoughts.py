@@ -22,6 +22,8 @@ from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, dictate, merge, rewrite, unsay
 from yuu_shell.scene.view import Caret, View
 
+MOST_UNANSWERED = 100
+
 
 @dataclass(eq=False)
 class _Pending:
@@ -90,6 +92,7 @@ class Thoughts:
 
     def send_from(self, id: str) -> None:
         """Sends a scratchpad's, reply box's or note's text, with the words still on their way to it."""
+        self._check_room()
         self.speech.insist()
         source, caret = self.scene.find(id), self.view.caret
         if source.kind not in ("scratchpad", "conversation", *WRITTEN):
@@ -111,7 +114,12 @@ class Thoughts:
             self._finish(pending)
 
     def send(self, thought: str, route: Route) -> Request:
+        self._check_room()
         return self._send(as_text(thought), route, self.router.sight(), "", [])
+
+    def _check_room(self) -> None:
+        if len(self.turns.active) >= MOST_UNANSWERED:
+            raise Problem(f"{MOST_UNANSWERED} thoughts are waiting for answers. Send this one later, or stop some.")
 
     def _take(self, pending: _Pending, words: str) -> None:
         pending.thought = dictate(pending.thought, words, pending.from_end)

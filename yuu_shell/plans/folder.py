@@ -23,6 +23,8 @@ _ALWAYS = GitIgnoreSpec.from_lines(
     [
         *(".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".mypy_cache", ".tox"),
         *(".env", ".env.*", "!.env.example", ".ssh", ".gnupg", ".aws", ".netrc", "*.pem", "*.key"),
+        *(".envrc", ".npmrc", ".pypirc", ".git-credentials", ".pgpass", "id_rsa", "id_ecdsa", "id_ed25519"),
+        *("*.p12", "*.pfx", "*.kdbx", "*.tfstate", "*.tfstate.backup"),
     ]
 )
 

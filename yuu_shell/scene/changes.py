@@ -1,6 +1,6 @@
 """Every edit of the scene is a change: a list of operations, with its origin and how long it lasts."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -45,6 +45,10 @@ class Edit(_Operation, frozen=True):
     coder: str | UnsetType = UNSET
     coder_session: str | UnsetType = UNSET
     unreported: bool | UnsetType = UNSET
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in msgspec.to_builtins(self) if name != "op"}
 
 
 class Splice(_Operation, frozen=True):

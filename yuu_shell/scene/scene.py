@@ -1,11 +1,12 @@
 """The scene, and the one way to change it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from yuu_shell.problem import Problem
 from yuu_shell.scene import changes as op
@@ -55,7 +56,8 @@ class Scene:
         for turn in contents.turns:
             self.turns.setdefault(turn.conversation, {})[turn.id] = turn
         for link in contents.links:
-            self._join(link)
+            if link.source in self.entities and link.target in self.entities:
+                self._join(link)
         for record in contents.records:
             self._shelf(record)[record.id] = record
 
@@ -77,8 +79,11 @@ class Scene:
 
     def within(self, box: Box, kind: Kind | None = None) -> list[Entity]:
         """The entities that overlap a box of the world. A pinned one is not in the world."""
-        grids = [self._grids[kind]] if kind else self._grids.values()
-        return [entity for grid in grids for entity in grid.within(box)]
+        return list(self._grids[kind].within(box) if kind else self.overlapping(box))
+
+    def overlapping(self, box: Box) -> Iterator[Entity]:
+        """The same, found as they are asked for. The scene must not change meanwhile."""
+        return chain.from_iterable(grid.within(box) for grid in self._grids.values())
 
     def is_linked(self, id: str) -> bool:
         return id in self._links_at
@@ -133,8 +138,7 @@ class Scene:
                 replaced = self._store(entity)
                 return [op.Put(replaced) if replaced else op.Remove(entity.id)]
             case op.Edit(id) if old := self.entities.get(id):
-                fields = {k: v for k, v in asdict(operation).items() if v is not msgspec.UNSET}
-                self._store(new := replace(old, **fields))
+                self._store(new := replace(old, **(fields := operation.given)))
                 return [op.Edit(**{name: getattr(old, name) for name in fields})] if new != old else []
             case op.Splice(id, start, end, text) if (old := self.entities.get(id)) and (text or start < end):
                 self._store(replace(old, text=old.text[:start] + text + old.text[end:]))

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from yuu_shell.providers import cautious_window
 from yuu_shell.settings import AgentSettings
 
 LOCAL_WINDOW, LOCAL_SLOTS = 4096, 4
@@ -35,7 +36,7 @@ def expected(settings: AgentSettings) -> Abilities:
     """What the settings alone tell. Where only the running backend knows, this is the cautious answer."""
     if settings.backend == "local":
         return Abilities(settings.window or LOCAL_WINDOW, False, False, True, _SLOW_PREFILL)
-    window = settings.window or (32_000 if settings.base_url else 128_000)
+    window = settings.window or cautious_window(settings) or (32_000 if settings.base_url else 128_000)
     return Abilities(
         window, True, can_decide(settings.model), False, 0, calls_tools=True, steers=settings.backend != "copilot"
     )

@@ -1,13 +1,13 @@
 """`shortcuts.toml`: the keys that the user has chosen in place of a command's own."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from yuu_shell.problem import Problem, suggestion
+from yuu_shell.settings_file import parsed
 from yuu_shell.store.private import write_private
 from yuu_shell.user_files import read_optional
 
@@ -49,11 +49,7 @@ def read_bindings(path: Path, defaults: Bindings) -> Bindings:
         number = next((n for n, line in enumerate(text.split("\n"), 1) if re.match(names, line)), 1)
         return Problem(f"{path}, line {number}: {what}")
 
-    try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        where = str(error).replace("at end of document", f"at line {len(text.splitlines())}")
-        raise Problem(f'{path}: {where}. A line looks like this: undo = "Primary+Z".') from error
+    table = parsed(text, path, 'A line looks like this: undo = "Primary+Z".')
     if table.pop("version", VERSION) != VERSION:
         raise fault(
             "version", f"this Yuu reads only `version = {VERSION}`. If a newer one wrote the file, upgrade Yuu."

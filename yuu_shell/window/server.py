@@ -18,14 +18,12 @@ from yuu_shell.browsing.serving import serve_cards
 from yuu_shell.problem import Problem
 from yuu_shell.store.catalog import Catalog
 from yuu_shell.user_files import MAX_FILE
-from yuu_shell.window.messages import FromPage
 from yuu_shell.window.page import Canvas, Page
 from yuu_shell.window.pages import Pages
 
 # A file comes in base64.
 _MAX_REQUEST = MAX_FILE * 4 // 3 + (1 << 20)
 _BETWEEN_UPDATES = 0.002
-_from_page = msgspec.json.Decoder(FromPage)
 
 Answer = Callable[[bytes], AsyncIterator[object]]
 
@@ -70,14 +68,14 @@ class CanvasServer:
         self._admit_bearer(request)
 
         def render() -> web.Response:
-            from yuu_shell.store.pictures import page_count, rendered
+            from yuu_shell.store.pictures import rendered
 
             digest = request.match_info["digest"]
             if (data := self._web_cards.kept.read(digest) or self._catalog.read(digest)) is None:
                 raise Problem("This picture is not in the catalog.")
             page = int(request.match_info.get("page", 0))
-            encoded, media_type = rendered(data, int(request.match_info["longest"]), page)
-            return web.Response(body=encoded, content_type=media_type, headers={"Pages": str(page_count(data))})
+            encoded, media_type, pages = rendered(data, int(request.match_info["longest"]), page)
+            return web.Response(body=encoded, content_type=media_type, headers={"Pages": str(pages)})
 
         try:
             return await in_background(render)
@@ -103,10 +101,8 @@ class CanvasServer:
         try:
             async for message in socket:
                 if message.type is WSMsgType.TEXT:
-                    page.obey(_from_page.decode(message.data))
+                    page.obey(message.data)
                     self._pages.refresh()
-        except msgspec.DecodeError as error:
-            await socket.close(code=1007, message=str(error).encode("ascii", "replace")[:120])
         finally:
             updating.cancel()
             self._pages.open.remove(page)

@@ -8,6 +8,7 @@ import { IN_HOST } from "../shell.js";
 
 const CANVAS = "application/jsoncanvas+json";
 const MAX_FILE = 256 * 2 ** 20;
+const MAX_TEXT = 1000000;
 
 /** @param {Desk} desk */
 export function followClipboard({ camera, notices, own, selection, shell }) {
@@ -50,7 +51,9 @@ export function followClipboard({ camera, notices, own, selection, shell }) {
   addEventListener("paste", (event) => {
     const data = /** @type {DataTransfer} */ (event.clipboardData);
     const typing = within(event, "textarea, input");
-    if (typing && (data.getData("text/plain") || !data.files.length)) return;
+    // An editor would take minutes to lay out a text that the shell is going to refuse.
+    const { length } = data.getData("text/plain");
+    if (typing && length <= MAX_TEXT && (length || !data.files.length)) return;
     event.preventDefault();
     take(data, typing ? {} : here());
   });
