@@ -7,7 +7,6 @@ import io
 import subprocess
 import sys
 from contextlib import suppress
-from functools import partial
 from typing import Literal
 
 SECONDS, MEMORY = 20, 2 << 30
@@ -32,6 +31,10 @@ def run(job: Literal["svg", "pdf", "text"], data: bytes, size: int, page: int = 
     if done.returncode:
         raise Unreadable(done.stdout.decode() if done.returncode == _REFUSED else "it is too complex")
     return done.stdout
+
+
+def _work(job: str, data: bytes, size: int, page: int) -> bytes:
+    return _svg(data, size) if job == "svg" else _pdf(data, size, page) if job == "pdf" else _text(data, size)
 
 
 def _svg(data: bytes, longest: int) -> bytes:
@@ -86,8 +89,7 @@ if __name__ == "__main__":
             with suppress(ValueError):
                 resource.setrlimit(kind, (limit, limit))
     try:
-        _work = {"svg": _svg, "pdf": partial(_pdf, number=int(sys.argv[3])), "text": _text}[sys.argv[1]]
-        sys.stdout.buffer.write(_work(sys.stdin.buffer.read(), int(sys.argv[2])))
+        sys.stdout.buffer.write(_work(sys.argv[1], sys.stdin.buffer.read(), *map(int, sys.argv[2:])))
     except Exception as error:
         sys.stdout.buffer.write(str(error)[:200].encode(errors="replace"))
         sys.exit(_REFUSED)
