@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from yuu_shell import threads
+from yuu_shell.dictation import heap
 from yuu_shell.dictation.audio import read_frames
 from yuu_shell.dictation.recogniser import Job, Recogniser, Words
 from yuu_shell.dictation.segmenter import RECORDED, Segmenter, Utterance
@@ -24,6 +25,7 @@ _MOST_WORKERS = 4
 class Recordings:
     def __init__(self, settings: SpeechSettings, report: Report) -> None:
         check_language(settings)
+        heap.share_between_threads()
         self._settings, self._report = settings, report
         self._count = min(_MOST_WORKERS, threads.cores())
         self._workers = ThreadPoolExecutor(self._count)
@@ -70,7 +72,8 @@ class Recordings:
             from yuu_shell.dictation.remote import Remote
 
             return Remote(self._settings)
-        return Whisper(speech_model(self._model, self._report), self._count, threads.cores() // self._count)
+        folder = speech_model(self._model, self._report)
+        return Whisper(folder, self._count, threads.cores() // self._count, thorough=True)
 
 
 def _decode(loading: Future[Recogniser], job: Job) -> Words:
@@ -81,7 +84,6 @@ def _utterances(path: Path, progress: Callable[[float, float], None]) -> Iterato
     """They end with None, or with what went wrong."""
     from yuu_shell.dictation.voice_activity import VoiceActivity
 
-    # Nobody is waiting for each sentence, so short ones share a decode.
     segmenter, voice = Segmenter(RECORDED), VoiceActivity()
     try:
         for frame in read_frames(path, progress):

@@ -11,14 +11,24 @@ _STARTS, _GOES_ON = 0.45, 0.35
 _LEAD_IN = frames_in(0.32)
 TAIL = frames_in(0.064)
 """An utterance takes this much of the silence after it."""
-# Once an utterance is so many seconds long, so short a pause ends it. Each cut inside a sentence costs accuracy,
-# and each second of the last utterance costs time after Enter.
-LIVE = ((0, 0.8), (6, 0.4), (9, 0.224))
-RECORDED = ((0, 3), (9, 0.4))
-LONGEST = frames_in(12)
-"""The recogniser's window is 15 s, and needs 3 s of that to be empty."""
-_CUT_WITHIN = frames_in(5)
 _SHORTEST = 2
+
+
+class Cuts(NamedTuple):
+    """In seconds."""
+
+    pauses: Sequence[tuple[float, float]]
+    """Once an utterance is so long, so short a pause ends it."""
+    longest: float
+    """Then it is cut in its later part, at the calmest stretch that is as long as `calm`."""
+    calm: float
+
+
+# Each cut inside a sentence costs accuracy, and each second of the last utterance costs time after Enter.
+LIVE = Cuts(((0, 0.8), (6, 0.4), (9, 0.224), (12, 0.064)), 12, 0.3)
+# Nobody waits for each sentence, so a piece fills the recogniser's window, of which 3 s must be empty.
+RECORDED = Cuts(((0, 3),), 27, 0.6)
+_LATER_PART = 5 / 12
 
 
 class Utterance(NamedTuple):
@@ -40,15 +50,16 @@ class Utterance(NamedTuple):
 
 
 class Segmenter:
-    def __init__(self, pauses: Sequence[tuple[float, float]] = LIVE) -> None:
-        self._pauses = [(frames_in(length), frames_in(pause)) for length, pause in pauses] + [(LONGEST, TAIL)]
+    def __init__(self, cuts: Cuts = LIVE) -> None:
+        self._longest, self._calm = frames_in(cuts.longest), np.hanning(frames_in(cuts.calm) | 1)
+        self._pauses = [(frames_in(length), frames_in(pause)) for length, pause in cuts.pauses]
         self._start = 0
         self._frames: list[Samples] = []
         self._speech: list[float] = []
         self._voiced = 0
         self.silence = 0
         """Frames since the open utterance last had speech."""
-        self.quiet = self._after = LONGEST
+        self.quiet = self._after = self._longest
         """Frames since there last was any."""
 
     @property
@@ -73,7 +84,7 @@ class Segmenter:
             self._take(len(self._frames) - _LEAD_IN)
         if any(len(self._frames) >= length and self.silence >= pause for length, pause in self._pauses):
             return self.flush()
-        return self._cut() if len(self._frames) >= LONGEST else None
+        return self._cut() if len(self._frames) >= self._longest else None
 
     def flush(self) -> Utterance | None:
         utterance = self.open
@@ -84,10 +95,14 @@ class Segmenter:
 
     def _cut(self) -> Utterance:
         """In the middle of the clearest recent pause or, where there is none, of the quietest stretch."""
-        loudness = np.square(np.stack(self._frames[-_CUT_WITHIN:])).mean(axis=1) ** 0.5
-        busy = np.array(self._speech[-_CUT_WITHIN:]) + loudness / (loudness.max() + 1e-9)
-        calmest = int(np.convolve(busy, np.hanning(9), "valid").argmin()) + 4
-        utterance = self._take(len(self._frames) - _CUT_WITHIN + calmest)
+        within = round(self._longest * _LATER_PART)
+        loudness = np.square(np.stack(self._frames[-within:])).mean(axis=1) ** 0.5
+        busy = np.array(self._speech[-within:]) + loudness / (loudness.max() + 1e-9)
+        calmest = int(np.convolve(busy, self._calm, "valid").argmin()) + len(self._calm) // 2
+        end = len(self._frames) - within + calmest
+        # Whisper may invent words for a silence at the end.
+        spoken = max((n for n, speech in enumerate(self._speech[:end]) if speech >= _GOES_ON), default=end)
+        utterance = self._take(min(end, spoken + _LEAD_IN))
         self._after = 0
         self._voiced = sum(speech >= _GOES_ON for speech in self._speech)
         self.silence = self.silence if self._voiced else 0

@@ -3,6 +3,8 @@
 import math
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,11 +20,13 @@ from yuu_shell.dictation.recogniser import Job, Words
 from yuu_shell.dictation.repeats import is_stuck, without_repeats
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes.speech import is_large
+from yuu_shell.scene.text import join
 
 # Whisper was trained on 30 s. It does as well on far less if the end of that is empty, and any less makes it loop.
 _FULL_WINDOW, _EMPTY = 30, 3
 _LEAST_WINDOW, _LEAST_WINDOW_IF_LARGE = 15, 10
-_TOKENS_A_SECOND = 12
+_TOKENS_A_SECOND, _MOST_TOKENS = 12, 224
+_TICKS_A_SECOND, _BEAMS = 50, 5
 # An accent can make another language half likely.
 _SURE_OF_LANGUAGE, _SURE_OF_HOME = 0.7, 0.85
 _PEAK = 0.5
@@ -39,6 +43,8 @@ class _Reading(NamedTuple):
     confidence: float
     """The mean logarithm of its tokens' probabilities."""
     no_speech: float
+    resume_at: float
+    """If it stopped short, the second that its text reaches."""
 
     @property
     def invented(self) -> bool:
@@ -51,13 +57,20 @@ class _Reading(NamedTuple):
 
 
 class Whisper:
-    def __init__(self, folder: Path, workers: int, threads: int) -> None:
-        """`workers` decodes can run at once, each on that many threads."""
+    def __init__(self, folder: Path, workers: int, threads: int, thorough: bool = False) -> None:
+        """`workers` decodes can run at once, each on that many threads.
+
+        A `thorough` one weighs several readings, and writes the time of each sentence, without which Whisper skips
+        whole sentences of a long piece.
+        """
+        self._thorough = thorough
         try:
-            self._model = ctranslate2.models.Whisper(
-                str(folder), compute_type="int8", inter_threads=workers, intra_threads=threads
-            )
-            words = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+            # The two take about as long.
+            with ThreadPoolExecutor(1) as beside:
+                options = {"compute_type": "int8", "inter_threads": workers, "intra_threads": threads}
+                loading = beside.submit(ctranslate2.models.Whisper, str(folder), **options)
+                words = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._model = loading.result()
         except Exception as error:
             raise Problem(
                 f"The speech model in {folder} could not be loaded ({error}). Delete that folder to fetch it again."
@@ -92,7 +105,7 @@ class Whisper:
                 language = token.strip("<|>")
                 as_before = language == job.language
         reading = self._read(encoded, language, seconds, sounds=True)
-        if reading.is_noise:
+        if reading.is_noise and not reading.resume_at:
             return Words("", job.language)
         if _SOUND.search(reading.text):
             reading = self._read(encoded, language, seconds)
@@ -100,12 +113,13 @@ class Whisper:
         if job.final and (reading.looped or without_repeats(reading.text) != reading.text):
             encoded = self._encode(job.samples, _FULL_WINDOW)
             reading = self._read(encoded, language, seconds)
-        text = without_repeats(reading.text) if reading.looped else reading.text
-        if reading.invented:
-            return Words("", job.language)
+        text = "" if reading.invented else without_repeats(reading.text) if reading.looped else reading.text
         if job.final:
             text = job.vocabulary.correct(text, lambda hint: self._read(encoded, language, seconds, hint).text)
-        return Words(text, language if job.may_switch else job.language, as_before)
+        if reading.resume_at:
+            rest = replace(job, samples=job.samples[round(reading.resume_at * RATE) :], language=language)
+            text = join(text, self.transcribe(rest).text)
+        return Words(text, language if job.may_switch else job.language, as_before) if text else Words("", job.language)
 
     def _encode(self, samples: Samples, window: int) -> Any:
         # Only the speech needs a spectrogram: that of the silence after it is a constant.
@@ -118,19 +132,23 @@ class Whisper:
         if self._model.is_multilingual:
             start[1] = self._tokens.tokenizer.token_to_id(f"<|{language}|>") or start[1]
         before = [self._tokens.sot_prev, *self._tokens.encode(f" {hint}")[-_MOST_HINT_TOKENS:]] if hint else []
-        prompt = [*before, *start, self._tokens.no_timestamps]
-        most = 12 + int(seconds * _TOKENS_A_SECOND)
+        prompt = [*before, *start, *([] if self._thorough else [self._tokens.no_timestamps])]
+        most = min(_MOST_TOKENS, 12 + int(seconds * _TOKENS_A_SECOND))
         [result] = self._model.generate(
             encoded,
             [prompt],
-            beam_size=1,
+            beam_size=_BEAMS if self._thorough else 1,
             # CTranslate2 generates at most half of this.
-            max_length=min(448, max(2 * most, len(prompt) + most)),
+            max_length=min(2 * _MOST_TOKENS, max(2 * most, len(prompt) + most)),
             suppress_tokens=self._naming_sounds if sounds else self._suppressed,
             return_scores=True,
             return_no_speech_prob=True,
         )
-        ids = result.sequences_ids[0]
+        ids, zero, resume_at = result.sequences_ids[0], self._tokens.timestamp_begin, 0.0
+        # In a script that takes many tokens it can run out of them, and it may stop early where the speaker changes.
+        marks = [(place, (id - zero) / _TICKS_A_SECOND) for place, id in enumerate(ids) if id >= zero + _TICKS_A_SECOND]
+        if marks and marks[-1][1] < seconds - 1:
+            ids, resume_at = ids[: marks[-1][0]], marks[-1][1]
         text: str = self._tokens.decode(ids).replace("\ufffd", "").strip()
         looped = len(ids) >= most or is_stuck(text, seconds)
-        return _Reading(text, looped, result.scores[0], result.no_speech_prob)
+        return _Reading(text, looped, result.scores[0], result.no_speech_prob, resume_at)
