@@ -115,7 +115,7 @@ def test_when_the_service_dies_the_partial_is_kept_and_the_user_is_told(desk):
     desk.reads("#notices", "Check the last words")
 
 
-def test_another_machine_transcribes_and_what_it_fails_on_is_kept_for_it(closed_desk, model):
+def test_another_machine_transcribes_and_what_it_fails_on_is_kept_even_over_a_reload(closed_desk, model):
     with speech_server() as server:
         closed_desk.environment["SPEECH_KEY"] = "sesame"
         closed_desk.use(model, f'[speech]\nbase_url = "{server.url}"\napi_key_env = "SPEECH_KEY"\n')
@@ -125,6 +125,8 @@ def test_another_machine_transcribes_and_what_it_fails_on_is_kept_for_it(closed_
         desk.speak("Anything at all.")
         desk.reads(".problem", "answered 503")
         desk.do("dictation.toggle")
+        desk.do("probe.run", page="dictation", script="location.reload()")
+        desk.until(lambda: len(desk.events("dictation.connected")) == 2)
         server.status = 200
 
         assert desk.until(desk.scratchpad) == server.text

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from yuu_shell.dictation.audio import FRAME, frames_in
-from yuu_shell.dictation.messages import Committed, Final, Partial
+from yuu_shell.dictation.messages import Began, Committed, Final, Partial
 from yuu_shell.dictation.recogniser import Words
 from yuu_shell.dictation.speaker import Speaker
 from yuu_shell.dictation.transcriber import Transcriber
@@ -30,7 +30,6 @@ async def transcribe(speech, lateness, seed=0):
             said.append(heard)
 
     transcriber = Transcriber(decode, Speaker(SpeechSettings()), say, lambda: 0.35)
-    reporting = asyncio.create_task(transcriber.report())
     for number in range(len(speech) + lateness + 10):
         if number < len(speech):
             transcriber.push(np.full(FRAME, number, np.float32), speech[number])
@@ -42,7 +41,7 @@ async def transcribe(speech, lateness, seed=0):
         due[:] = [entry for entry in due if entry[0] > number]
         await asyncio.sleep(0)
     await done.wait()
-    reporting.cancel()
+    transcriber.close()
     return said
 
 
@@ -68,3 +67,36 @@ async def test_words_that_have_been_shown_stay_until_they_are_settled(seed):
         assert len(shown) == len(set(shown))
         seen = shown
     assert len(seen) == 300
+
+
+async def test_words_that_a_page_never_had_reach_the_next_one_once_and_ahead_of_its_own():
+    first, second, mended = asyncio.Queue(), asyncio.Queue(), asyncio.Event()
+
+    async def failing(job):
+        if job.final:
+            await mended.wait()
+        return Words("Call my sister today." if job.final else "Call me", "en")
+
+    async def working(_):
+        return Words("And my brother.", "en")
+
+    old, new = (
+        Transcriber(decode, Speaker(SpeechSettings()), said.put_nowait, lambda: 0.35)
+        for decode, said in [(failing, first), (working, second)]
+    )
+    for _ in range(20):
+        old.push(np.zeros(FRAME, np.float32), 0.9)
+    while await first.get() != Partial("Call me"):
+        pass
+    new.inherit(asyncio.create_task(old.leave()))
+    for _ in range(20):
+        new.push(np.zeros(FRAME, np.float32), 0.9)
+    new.commit(1)
+    mended.set()
+
+    said = []
+    while (heard := await second.get()) != Committed(1):
+        said.append(heard)
+    new.close()
+    assert [heard.text for heard in said if isinstance(heard, Final)] == ["sister today.", "And my brother."]
+    assert said.count(Began()) == 2

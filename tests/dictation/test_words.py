@@ -1,12 +1,18 @@
 """What becomes of sound, with the real voice detector and the real Whisper."""
 
+import asyncio
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.rig.sound import at_16k, cough, room_noise, spoken, typing
+from tests.rig.sound import at_16k, cough, room_noise, silence, spoken, typing
 from yuu_shell.dictation.audio import FRAME, RATE
+from yuu_shell.dictation.messages import Loaded
+from yuu_shell.dictation.models import Models
+from yuu_shell.dictation.recogniser import Job
 from yuu_shell.dictation.repeats import without_repeats
 from yuu_shell.dictation.segmenter import Segmenter
 from yuu_shell.dictation.speaker import Speaker
@@ -47,6 +53,29 @@ def test_a_name_is_spelled_as_the_vocabulary_has_it_and_only_where_it_was_said(w
 
     assert hear(whisper, sound, vocabulary=names) == "The retry_budget is in ClickHouse."
     assert hear(whisper, spoken("The red bus is on its way."), vocabulary=names) == "The red bus is on its way."
+
+
+def test_a_long_piece_that_runs_out_of_tokens_is_read_on_from_there(monkeypatch):
+    whisper = Whisper(speech_model(QUICK, lambda _: None), 1, 1, thorough=True)
+    monkeypatch.setattr("yuu_shell.dictation.whisper._MOST_TOKENS", 40)
+    things = ["garden", "river", "window", "mountain", "doctor", "kitchen"]
+    lines = [f"On day {day} we all talked about the {thing}." for day, thing in enumerate(things, 2)]
+    sound = np.concatenate([part for line in lines for part in (spoken(line), silence(0.5))])
+
+    text = whisper.transcribe(Job(at_16k(sound), "en")).text.lower()
+
+    assert re.findall("|".join([*things, "talked"]), text) == [word for thing in things for word in ("talked", thing)]
+
+
+async def test_a_new_vocabulary_or_voice_does_not_load_the_model_again():
+    said = asyncio.Queue()
+    models = Models(said.put_nowait, print)
+    models.configure(SpeechSettings(QUICK), load_now=True)
+    assert await said.get() == Loaded()
+
+    models.configure(SpeechSettings(QUICK, vocabulary=("aiortc",), voice="other"), load_now=True)
+
+    assert said.get_nowait() == Loaded()
 
 
 def test_a_recogniser_that_only_echoes_its_prompt_changes_nothing():

@@ -5,20 +5,21 @@
 /** @typedef {{type: "commit", number: number}} Commit */
 /** @typedef {{type: "committed", number: number}} Committed */
 /** @typedef {{type: "connected", session: string}} Connected */
-/** @typedef {Listen | Commit | Language | Focus | Choose} Control */
+/** @typedef {Listen | Commit | Language | Inherit | Focus | Choose} Control */
 /** @typedef {{type: "cut", number: number, share: number}} Cut */
 /** @typedef {{type: "devices", names: Array<string>, held: boolean, problem: string}} Devices */
 /** @typedef {{type: "final", text: string, rest?: string, alone?: boolean}} Final */
 /** @typedef {{type: "floor", user: boolean, hearing: string, saying: string, done: number}} Floor */
 /** @typedef {{type: "focus", on: boolean}} Focus */
 /** @typedef {Floor | Cut | Asked | Unsent | Began | Paused | Status | Connected | Devices | Remark | Partial | Final | Committed | Level} Heard */
+/** @typedef {{type: "inherit", session: string}} Inherit */
 /** @typedef {{type: "language", code: string}} Language */
 /** @typedef {{type: "level", level: number}} Level */
 /** @typedef {{type: "listen", on: boolean, call?: boolean}} Listen */
 /** @typedef {{type: "partial", text: string}} Partial */
 /** @typedef {{type: "paused", on: boolean}} Paused */
 /** @typedef {{type: "remark", text: string}} Remark */
-/** @typedef {Listen | Commit | Language} Request */
+/** @typedef {Listen | Commit | Language | Inherit} Request */
 /** @typedef {{type: "status", state: "failed" | "idle" | "listening" | "off" | "starting", text?: string}} Status */
 /** @typedef {{type: "unsent", text: string}} Unsent */
 export {};

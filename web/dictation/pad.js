@@ -5,14 +5,27 @@ import { Line } from "./line.js";
 
 /** @import {Heard} from "./messages.js" */
 
-const UNSPACED = /[\u3000-\u9fff\uff00-\uffef]/;
+/** @type {RegExp} The two characters at a seam that takes a space. */
+let spaced;
 const text = /** @type {HTMLTextAreaElement} */ (byId("text"));
 const device = /** @type {HTMLSelectElement} */ (byId("device"));
 const language = /** @type {HTMLSelectElement} */ (byId("language"));
 
-export function showPad() {
+export async function showPad() {
+  const writing = await (await fetch("writing")).json();
+  spaced = new RegExp(writing.spaced);
   const line = new Line(hear);
-  const now = { state: "idle", failure: "", device: "", remark: "", partial: "", copied: "" };
+  const now = {
+    state: "idle",
+    failure: "",
+    device: "",
+    remark: "",
+    partial: "",
+    copied: "",
+    session: sessionStorage.getItem("session") || "",
+  };
+  // A copy of this tab would get it too, and take this one's words.
+  sessionStorage.removeItem("session");
 
   /** @param {Heard} heard */
   function hear(heard) {
@@ -20,6 +33,10 @@ export function showPad() {
     if (heard.type === "partial") now.partial = heard.text;
     if (heard.type === "committed" && writeClipboard(text.value)) now.copied = text.value;
     if (heard.type === "remark") now.remark = heard.text;
+    if (heard.type === "connected") {
+      line.obey({ type: "inherit", session: now.session });
+      now.session = heard.session;
+    }
     if (heard.type === "final") {
       insert(heard.text);
       now.partial = heard.rest || "";
@@ -88,18 +105,23 @@ export function showPad() {
   for (const type of ["focus", "blur"])
     addEventListener(type, () => line.obey({ type: "focus", on: type === "focus" }));
   addEventListener("beforeunload", (event) => text.value.trim() && text.value !== now.copied && event.preventDefault());
+  addEventListener("pagehide", () => {
+    hear({ type: "final", text: now.partial });
+    sessionStorage.setItem("session", now.session);
+  });
 
   const chosen = localStorage.getItem("device");
   if (chosen) device.append(new Option(chosen, chosen, false, true));
   for (const select of [device, language]) select.onchange = () => remember(select);
   remember(device);
-  listLanguages().then(() => remember(language));
   text.value = sessionStorage.getItem("text") || "";
   document.body.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
   /** @type {HTMLElement} */ (document.querySelector("main")).hidden = false;
   line.obey({ type: "focus", on: true });
   text.focus();
   show();
+  listLanguages(writing.languages);
+  remember(language);
 }
 
 /** @param {number} level */
@@ -112,8 +134,7 @@ function meter(level) {
 function insert(words) {
   if (!words) return;
   const at = text.selectionEnd;
-  const spaced = space(text.value.slice(0, at), words) + words + space(words, text.value.slice(at));
-  text.setRangeText(spaced, at, at, "end");
+  text.setRangeText(space(text.value.slice(0, at), words) + words + space(words, text.value.slice(at)), at, at, "end");
 }
 
 /**
@@ -121,13 +142,11 @@ function insert(words) {
  * @param {string} right
  */
 function space(left, right) {
-  const seam = left.slice(-1) + right.slice(0, 1);
-  return /^\S[^\s.,;:!?)]$/.test(seam) && !UNSPACED.test(seam) ? " " : "";
+  return spaced.test(left.slice(-1) + right.slice(0, 1)) ? " " : "";
 }
 
-async function listLanguages() {
-  /** @type {string[]} */
-  const codes = await (await fetch("languages")).json();
+/** @param {string[]} codes */
+function listLanguages(codes) {
   const names = new /** @type {any} */ (Intl).DisplayNames([], { type: "language" });
   const options = codes.map((code) => new Option(names.of(code), code));
   language.append(...options.sort((a, b) => a.text.localeCompare(b.text)));

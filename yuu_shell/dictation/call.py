@@ -1,18 +1,17 @@
 """A call, as sound: it hears the user, plays the agent, and tells the shell whose turn it is."""
 
-import asyncio
 import time
 from collections.abc import Callable
 
 import numpy as np
 
-from yuu_shell.calls.turn_taking import END, Ear, TurnTaking
 from yuu_shell.dictation.audio import FRAME, RATE, Samples
 from yuu_shell.dictation.echo import EchoGate, Onset, loudness
 from yuu_shell.dictation.messages import Asked, Committed, Cut, Final, Floor, Heard, Hush, Owing, Speak, ToCall, Unsent
 from yuu_shell.dictation.outlet import PACKET
 from yuu_shell.dictation.playback import Playback
 from yuu_shell.dictation.transcriber import Transcriber
+from yuu_shell.dictation.turn_taking import END, Ear, TurnTaking, words_after
 from yuu_shell.dictation.voice import VOICE_RATE, Pcm, Voice
 from yuu_shell.scene.text import join
 
@@ -32,6 +31,10 @@ class Call:
     @property
     def speaking(self) -> bool:
         return self._transcriber.speaking
+
+    @property
+    def answering(self) -> bool:
+        return self._playback.mouth.busy
 
     def hang_up(self) -> None:
         """It goes on hearing until the next flush, and then tells what was left."""
@@ -80,14 +83,13 @@ class Call:
     def _open_ear(self) -> None:
         self._settled = ""
         self._transcriber = self._new_transcriber(self._hear)
-        self._reporting = asyncio.create_task(self._transcriber.report())
 
     def _hear(self, heard: Heard) -> None:
         if isinstance(heard, Final):
             self._settled = join(self._settled, heard.text)
         elif isinstance(heard, Committed) and self._over:
-            self._say(Unsent(self._turns.unasked(self._settled)))
-            self._reporting.cancel()
+            self._say(Unsent(words_after(self._turns.asked, self._settled)))
+            self._transcriber.close()
 
     def _step(self) -> None:
         if self._over:
@@ -101,7 +103,7 @@ class Call:
         if step.echo:
             self._echo.fooled()
         if step.clear:
-            self._reporting.cancel()
+            self._transcriber.close()
             self._open_ear()
         self._playback.hold(step.hold)
         floor = Floor(step.hold, text if step.hold else "", self._playback.saying, self._playback.done)

@@ -33,6 +33,12 @@ class Language(_Message, frozen=True):
     code: Annotated[str, msgspec.Meta(pattern="^[a-z]{0,4}$")]
 
 
+class Inherit(_Message, frozen=True):
+    """Asks for the words that an earlier session of this user's had not given when its page went."""
+
+    session: str
+
+
 # From the shell, to the page alone.
 
 
@@ -47,7 +53,7 @@ class Choose(_Message, frozen=True):
     """Its name. Empty for the system's."""
 
 
-Request = Listen | Commit | Language
+Request = Listen | Commit | Language | Inherit
 Control = Request | Focus | Choose
 
 

@@ -22,9 +22,12 @@ class Meter:
     def dead(self) -> bool:
         return self._frames >= self._dead_at
 
-    def push(self, frame: Samples) -> float | None:
-        """The level when it is worth telling: from 0, at 60 dB below full scale, to 1."""
-        self._frames += 1
+    def push(self, frame: Samples, listening: bool = False) -> float | None:
+        """The level when it is worth telling: from 0, at 60 dB below full scale, to 1.
+
+        While the user is `listening` to an answer, their silence shows nothing.
+        """
+        self._frames, self._dead_at = self._frames + 1, self._dead_at + listening
         decibels = 10 * math.log10(float(np.square(frame).mean()) + 1e-12)
         self._dead_at = self._frames + _DIED_AFTER if decibels > _NOTHING else self._dead_at
         level = round(min(1, max(0, 1 + decibels / 60)), 1)

@@ -11,6 +11,7 @@ import psutil
 
 from yuu_shell import threads
 from yuu_shell.background import in_background
+from yuu_shell.dictation import heap
 from yuu_shell.dictation.messages import Improved, Loaded, ServiceSaid
 from yuu_shell.dictation.recogniser import Job, Recogniser, Words
 from yuu_shell.dictation.speaker import check_language
@@ -27,7 +28,7 @@ _KEEPS_UP = 0.2
 _LEAST_MEMORY = 6 << 30
 _MOST_CAREFUL = 2
 _FEW_CORES = 6
-_RETRY_AFTER = 2
+_RETRY_AFTER, _AT_REST_AFTER = 2, 30
 
 
 class _Tier(NamedTuple):
@@ -46,9 +47,15 @@ class Models:
         self._careful: _Tier | None = None
         self._with_careful, self._few_cores = 0, threads.cores() <= _FEW_CORES
         self._error = ""
+        self._resting: asyncio.TimerHandle | None = None
+        heap.share_between_threads()
 
     def configure(self, settings: SpeechSettings, load_now: bool) -> None:
-        self.settings = settings
+        before, self.settings = self.settings, settings
+        same_models = before != settings and _models_in(before) == _models_in(settings)
+        if same_models and self._loading and self._loading.done() and not self._error:
+            self._say(Loaded())
+            return
         if self._loading:
             self._loading.cancel()
         if self._loading or load_now:
@@ -88,6 +95,12 @@ class Models:
             raise Problem(f"The speech model failed ({error}). Close some programs to free memory.") from error
         finally:
             self._with_careful -= bool(careful)
+            self._rest()
+
+    def _rest(self) -> None:
+        if self._resting:
+            self._resting.cancel()
+        self._resting = asyncio.get_running_loop().call_later(_AT_REST_AFTER, heap.give_back)
 
     async def _load(self) -> None:
         settings, self._careful = self.settings, None
@@ -107,6 +120,7 @@ class Models:
                 self._say(Improved())
             except Problem as problem:
                 self._say(Improved(f"{problem} Dictation works meanwhile, with more mistakes."))
+        self._rest()
 
     def _load_first(self, settings: SpeechSettings) -> tuple[Recogniser, str]:
         """With the name of the careful model, if there is to be one."""
@@ -139,3 +153,8 @@ class Models:
             self._error = error
             self._say(Loaded(error))
             self._remark(error)
+
+
+def _models_in(settings: SpeechSettings) -> tuple[str, ...]:
+    """The language is checked as they load."""
+    return settings.model, settings.base_url, settings.api_key_env, settings.language

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from yuu_shell.calls.turn_taking import Mouth
 from yuu_shell.dictation.messages import Speak
+from yuu_shell.dictation.turn_taking import Mouth
 from yuu_shell.dictation.voice import VOICE_RATE, Pcm
 
 # Each made ahead takes a core from the model, and may never be played.

@@ -1,17 +1,34 @@
 """The loopback origin that serves the dictation page and answers its call."""
 
 import asyncio
+import secrets
 from collections.abc import Callable
 
 from aiohttp import web
 
 from yuu_shell import folders, loopback, ports
-from yuu_shell.dictation.messages import Configure, Hush, Names, Owing, ServiceSaid, Serving, Share, Speak, Told
+from yuu_shell.dictation.connection import Connection
+from yuu_shell.dictation.messages import (
+    Configure,
+    Connected,
+    Hush,
+    Inherit,
+    Names,
+    Owing,
+    Request,
+    ServiceSaid,
+    Serving,
+    Share,
+    Speak,
+    Status,
+    Told,
+)
 from yuu_shell.dictation.models import Models
 from yuu_shell.dictation.session import Session
 from yuu_shell.dictation.speaker import LANGUAGES
 from yuu_shell.dictation.tunnel import Tunnel
 from yuu_shell.dictation.voice import Voice
+from yuu_shell.scene.text import SPACED
 
 _MAX_OFFER = 64 << 10
 _MAX_SESSIONS = 16
@@ -27,11 +44,13 @@ class Service:
         self._sharing, self._hindrance = False, ""
         self._tunnel = Tunnel()
         self._sessions: dict[str, Session] = {}
+        self._pages: dict[str, tuple[Connection, asyncio.Task[str]]] = {}
+        """By its session, each page's connection and the words that it leaves. Only it and its shell know the id."""
 
     async def start(self, port: int, canvas_port: int = 0) -> web.AppRunner:
         application = loopback.guarded_application(_MAX_OFFER, microphone_path="/", canvas_port=canvas_port)
         application.add_routes([*loopback.page_routes(folders.WEB / "dictation"), web.post("/offer", self._offer)])
-        application.add_routes([web.get("/languages", _languages), *(_shared(name) for name in _FROM_THE_CANVAS)])
+        application.add_routes([web.get("/writing", _writing), *(_shared(name) for name in _FROM_THE_CANVAS)])
         runner = await loopback.prepare(application)
         assert runner.server
         await self._tunnel.serve(listener := ports.listen(port), runner.server)
@@ -63,24 +82,48 @@ class Service:
             session.hinder(text)
 
     async def _offer(self, request: web.Request) -> web.Response:
-        if len(self._sessions) >= _MAX_SESSIONS:
+        gone = [id for id, (connection, _) in self._pages.items() if connection.ended.is_set()]
+        if len(self._pages) - len(gone) >= _MAX_SESSIONS:
             raise web.HTTPTooManyRequests(text=f"{_MAX_SESSIONS} dictation pages are open. Close one.")
-        offer, session = await request.read(), Session(self._models, self._pace, self._voice)
+        for id in gone[:-_MAX_SESSIONS]:
+            self._pages.pop(id)[1].cancel()
+        offer, connection, id = await request.read(), Connection(), secrets.token_hex(16)
         try:
-            answer = await session.answer(offer.decode())
+            answer = await connection.answer(offer.decode())
         except Exception as error:
             raise web.HTTPBadRequest(text="That is not an offer of one audio track.") from error
         self._models.prepare()
-        session.hinder(self._hindrance)
-        self._sessions[session.id] = session
-        running = session.start()
-        running.add_done_callback(lambda _: self._sessions.pop(session.id))
-        self._tunnel.admit(answer, running)
+        self._pages[id] = connection, asyncio.create_task(self._serve(id, connection))
+        self._tunnel.admit(answer, connection.ended)
         return web.Response(text=answer, content_type="application/sdp")
 
+    async def _serve(self, id: str, connection: Connection) -> str:
+        session = Session(self._models, self._pace, self._voice, connection.outlet, connection.send)
+        session.transcriber.reporting.add_done_callback(lambda _: connection.ended.set())
 
-async def _languages(_: web.Request) -> web.Response:
-    return web.json_response(LANGUAGES)
+        def opened() -> None:
+            self._sessions[id] = session
+            connection.send(Connected(id))
+            connection.send(Status("off"))
+            session.hinder(self._hindrance)
+
+        def obey(request: Request) -> None:
+            if not isinstance(request, Inherit):
+                session.obey(request)
+            elif request.session != id and request.session in self._pages:
+                earlier, words = self._pages.pop(request.session)
+                # A page that has crashed is otherwise missed only after half a minute.
+                earlier.ended.set()
+                session.transcriber.inherit(words)
+
+        await connection.carry(opened, obey, session.hear)
+        self._sessions.pop(id, None)
+        session.end_call()
+        return await session.transcriber.leave()
+
+
+async def _writing(_: web.Request) -> web.Response:
+    return web.json_response({"languages": LANGUAGES, "spaced": SPACED.pattern})
 
 
 def _shared(name: str) -> web.RouteDef:

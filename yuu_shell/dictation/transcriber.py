@@ -11,6 +11,7 @@ from yuu_shell.dictation.messages import Began, Committed, Final, Heard, Partial
 from yuu_shell.dictation.recogniser import Job, Words
 from yuu_shell.dictation.segmenter import TAIL, Segmenter, Utterance
 from yuu_shell.dictation.speaker import Speaker
+from yuu_shell.dictation.turn_taking import words_after
 from yuu_shell.scene.text import join
 
 _FIRST_PARTIAL = frames_in(0.22)
@@ -39,9 +40,10 @@ class Transcriber:
         self._paused = True
         self._language_known = -1
         """The start of the utterance whose partial has shown its language, which spares the final the time."""
-        self._results: asyncio.Queue[_Decoding | Committed] = asyncio.Queue()
+        self._results: asyncio.Queue[_Decoding | Committed | asyncio.Future[str] | None] = asyncio.Queue()
         self._unsettled: dict[int, tuple[int, str]] = {}
         """By its start, each utterance that has no final yet: how far it has been read, and as what."""
+        self.reporting = asyncio.create_task(self._report())
 
     @property
     def speaking(self) -> bool:
@@ -84,20 +86,44 @@ class Transcriber:
         self._settle(self._segmenter.flush())
         self._results.put_nowait(Committed(number))
 
-    async def report(self) -> None:
+    def close(self) -> None:
+        self.reporting.cancel()
+        for waiting in (
+            self._partial,
+            self._early,
+            *(self._results.get_nowait() for _ in range(self._results.qsize())),
+        ):
+            if waiting and not isinstance(waiting, Committed):
+                (waiting.words if isinstance(waiting, _Decoding) else waiting).cancel()
+
+    async def leave(self) -> str:
+        """Its page has gone, and kept the partial. Gives the words after that, once they can be had."""
+        kept, said = self.shown, list[Heard]()
+        self._say = said.append
+        self._settle(self._segmenter.flush())
+        self._results.put_nowait(None)
         try:
-            while result := await self._results.get():
-                if isinstance(result, _Decoding):
-                    text = self._speaker.said(await result.words)
-                    self._unsettled.pop(result.utterance.start, None)
-                    self._say(Final(text, self.shown, result.utterance.after >= _APART))
-                else:
-                    self._say(result)
+            # If it has failed, the next page is not to fail with it.
+            await asyncio.wait([self.reporting])
         finally:
-            waiting = [self._results.get_nowait() for _ in range(self._results.qsize())]
-            for decoding in (self._partial, self._early, *waiting):
-                if isinstance(decoding, _Decoding):
-                    decoding.words.cancel()
+            self.close()
+        return words_after(kept, functools.reduce(join, (one.text for one in said if isinstance(one, Final)), ""))
+
+    def inherit(self, words: asyncio.Future[str]) -> None:
+        """What an earlier page's transcriber left comes as one more utterance."""
+        self._say(Began())
+        self._results.put_nowait(words)
+
+    async def _report(self) -> None:
+        while result := await self._results.get():
+            if isinstance(result, _Decoding):
+                text = self._speaker.said(await result.words)
+                self._unsettled.pop(result.utterance.start, None)
+                self._say(Final(text, self.shown, result.utterance.after >= _APART))
+            elif isinstance(result, Committed):
+                self._say(result)
+            else:
+                self._say(Final(await result, self.shown))
 
     def _partial_is_due(self, utterance: Utterance) -> bool:
         """One at a time, and none while finals are piling up."""

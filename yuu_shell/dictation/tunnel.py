@@ -21,7 +21,7 @@ _NAMES_ITSELF_WITHIN = 10
 
 class Tunnel:
     def __init__(self) -> None:
-        self._ports: dict[str, int] = {}
+        self._sessions: dict[str, tuple[int, asyncio.Event]] = {}
 
     async def serve(self, listener: socket.socket, http: Callable[[], asyncio.Protocol]) -> None:
         def packets() -> asyncio.Protocol:
@@ -29,11 +29,11 @@ class Tunnel:
 
         self._server = await asyncio.get_running_loop().create_server(lambda: _Fork(http, packets), sock=listener)
 
-    def admit(self, answer: str, session: "asyncio.Future[None]") -> None:
+    def admit(self, answer: str, ended: asyncio.Event) -> None:
         """Lets packets through to the session that gave this answer, for as long as it runs."""
         name, port = re.findall(r"a=ice-ufrag:(\S+)", answer)[0], re.findall(rf" {HOST} (\d+) typ host", answer)[0]
-        self._ports[name] = int(port)
-        session.add_done_callback(lambda _: self._ports.pop(name, None))
+        self._sessions = {other: session for other, session in self._sessions.items() if not session[1].is_set()}
+        self._sessions[name] = int(port), ended
 
     async def _carry(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         async def read() -> bytes:
@@ -41,12 +41,12 @@ class Tunnel:
 
         with closing(writer), suppress(EOFError, OSError, ValueError, KeyError):
             packet = await asyncio.wait_for(read(), _NAMES_ITSELF_WITHIN)
-            name = stun.parse_message(packet).attributes["USERNAME"].partition(":")[0]
+            port, ended = self._sessions[stun.parse_message(packet).attributes["USERNAME"].partition(":")[0]]
             session, _ = await asyncio.get_running_loop().create_datagram_endpoint(
-                lambda: _Answers(writer), (HOST, 0), (HOST, self._ports[name])
+                lambda: _Answers(writer), (HOST, 0), (HOST, port)
             )
             with closing(session):
-                while name in self._ports:
+                while not ended.is_set():
                     session.sendto(packet)
                     packet = await read()
 

@@ -64,7 +64,7 @@ class Voice:
             raise Problem("The voice keeps stopping, and yuu.log says why. Try another `voice` under [speech].")
         except Problem as problem:
             self._failed = True
-            self._say(VoiceLoaded(f"{problem} Until then, answers on a call are only written."))
+            self._say(VoiceLoaded(f"{problem} On this call, answers are only written."))
             while self._waiting:
                 self._made(Sound(VOICE_RATE, b""))
 

@@ -19,6 +19,7 @@ from yuu_shell.dictation.messages import (
     Floor,
     Focus,
     Heard,
+    Inherit,
     Level,
     Listen,
     OnCall,
@@ -42,7 +43,7 @@ class Microphone:
         self._call: Literal["", "open", "muted"] = ""
         self.page = Status("starting")
         self.session, self.devices = "", Devices([], False, "")
-        self.device = self._remark = ""
+        self.device = self._remark = self._last_session = ""
         self._focused = self._waits = True
         self.model_error, self.model_loading = "", False
         self.partial, self.level = "", 0.0
@@ -151,7 +152,8 @@ class Microphone:
             case Began() | Paused():
                 self.on_words(heard)
             case Connected(session):
-                self.session, self._remark = session, ""
+                self._tell(Inherit(self._last_session))
+                self.session, self._last_session, self._remark = session, session, ""
                 self.on_call(heard)
             case Floor() | Cut() | Asked() | Unsent():
                 self.on_call(heard)

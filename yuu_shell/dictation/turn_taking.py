@@ -59,10 +59,6 @@ class TurnTaking:
         self._over: Mouth | None = None
         """How the mouth stood when the user began."""
 
-    def unasked(self, text: str) -> str:
-        dealt_with = [*_WORD.finditer(text)][: len(_words(self.asked))]
-        return text[dealt_with[-1].end() if dealt_with else 0 :].lstrip(" .,!?。、")
-
     def step(self, ear: Ear, mouth: Mouth) -> Step:
         new = _words(ear.text)[len(_words(self.asked)) :]
         if not (ear.pending or new):
@@ -83,6 +79,12 @@ class TurnTaking:
         step = Step(ask=ear.text, amends=bool(self.asked))
         self.asked, self._played_then, self._over = ear.text, mouth.played, None
         return step
+
+
+def words_after(start: str, text: str) -> str:
+    """`start` is an earlier reading of how the text begins, so only its count of words can be trusted."""
+    dealt_with = [*_WORD.finditer(text)][: len(_words(start))]
+    return text[dealt_with[-1].end() if dealt_with else 0 :].lstrip(" .,!?。、")
 
 
 def _words(text: str) -> list[str]:

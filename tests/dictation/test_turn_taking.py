@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from yuu_shell.calls.turn_taking import END, PAUSE_FOR_THOUGHT, Ear, Mouth, TurnTaking
 from yuu_shell.dictation.echo import EchoGate, Onset
+from yuu_shell.dictation.turn_taking import END, PAUSE_FOR_THOUGHT, Ear, Mouth, TurnTaking
 
 TICK, DECODING, THINKING = 0.02, 0.25, 0.2
 ANSWER = "The train leaves the station at noon."
