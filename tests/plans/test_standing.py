@@ -45,6 +45,21 @@ def test_the_whole_has_every_part_and_then_only_the_time_is_repeated(task):
     )
 
 
+def test_a_section_is_the_users_own_while_any_of_their_words_stand(task):
+    def own():
+        return [line for line in task.told() if "own" in line]
+
+    task.agent(("add", "Goal", "Show 50 results, and the newest first."), ("add", "Testing", "By hand."))
+    task.user(goal="Show 100 results, and the newest first.", context="The search is slow, and people give up on it.")
+    assert own() == ["The user's own: Context, Goal."]
+    task.agent(("add", "Goal", "In a blink."), ("replace", "Context", "very slow", "slow"))
+    assert own() == []
+    task.agent(("replace", "Goal", "20", "100"))
+    assert own() == ["The user's own: Context."]
+    task.agent(("replace", "Context", "The index is large, and grows."))
+    assert own() == ["No section is the user's own now."]
+
+
 def test_only_news_is_told_and_its_own_doings_are_not_news(task):
     task.user(goal="Fast", context="Search is slow")
     thread = threads.comment(task.plans, task.id, "user", "goal", "Fast", "How fast?")

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from yuu_shell.scene.text import difference, merge
 # Scripts without spaces are compared character by character.
 _WORD = re.compile(r"[^\W\u2e80-\u9fff]+|\s+|.", re.DOTALL)
 _LINE = re.compile(r"[^\n]+|\n")
+_WORDS, _PHRASE = re.compile(r"[^\W\u2e80-\u9fff]+|\w"), 4
 _MOST_WORDS, _MOST_PAIRS = 4000, 10_000
 
 
@@ -95,6 +96,16 @@ def written(before: str, after: str) -> list[Span]:
         near = spans and span[0] - spans[-1][1] <= 5
         spans.append((spans.pop()[0] if near else span[0], span[1]))
     return spans
+
+
+def left_of(spans: Iterable[Span], before: str, after: str) -> Iterator[Span]:
+    """Where those passages' own words are after an edit. A word or two that a rewrite happens to share do not count."""
+    same = [run for run in runs(before, after) if run.same]
+    for start, end in spans:
+        for _, (i, j), (k, _) in same:
+            left = max(start, i), min(end, j)
+            if left == (start, end) or len(_WORDS.findall(before[slice(*left)])) >= _PHRASE:
+                yield left[0] - i + k, left[1] - i + k
 
 
 def typed_into(text: str, before: str, after: str) -> str:

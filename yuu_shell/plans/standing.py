@@ -38,7 +38,8 @@ def standing_context(scene: Scene, id: str, now: datetime, handed: Handed, room:
     if whole and (empty := [name_of(key) for key in HEADINGS if not texts[key]]):
         lines.append(f"Empty: {', '.join(empty)}.")
     tell("bars", bars(plan))
-    own = [name_of(key) for key in KEYS if texts[key] and reading.section(scene, id, key).author != "agent"]
+    sections = (reading.section(scene, id, key) for key in KEYS)
+    own = [name_of(one.id) for one in sections if one.text and (one.author != "agent" or one.theirs)]
     tell("own", f"The user's own: {', '.join(own)}." if own else "", "No section is the user's own now.")
     typing = ", ".join(map(name_of, reading.drafts(scene, plan)))
     tell("typing", typing and f"The user is typing in {typing}.", "The user has stopped typing.")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec.structs import replace
 
 from yuu_shell.plans import document, reading
-from yuu_shell.plans.differences import follow, typed_into, written
+from yuu_shell.plans.differences import follow, left_of, typed_into, written
 from yuu_shell.plans.document import HEADINGS, KEYS, tidy
 from yuu_shell.problem import Problem
 from yuu_shell.scene.belonging import conversation_of, plan_of
@@ -111,9 +111,12 @@ class Plans:
             threads = (thread for thread in scene.records(id, Thread).values() if thread.section == key)
             anchors = {thread.id: span for thread in threads if (span := reading.passage(scene, thread, text))}
             fresh = [span for was in old.fresh if (span := follow(was, old.text, text))]
-            new = replace(old, text=text, author=author, anchors=anchors, fresh=tuple(fresh))
+            theirs, wrote = tuple(left_of(old.theirs, old.text, text)), written(old.text, text)
+            new = replace(old, text=text, author=author, anchors=anchors, fresh=tuple(fresh), theirs=theirs)
             if author == "agent":
-                new = replace(new, fresh=(*(fresh if old.turn == turn else ()), *written(old.text, text)), turn=turn)
+                new = replace(new, fresh=(*(fresh if old.turn == turn else ()), *wrote), turn=turn)
+            else:
+                new = replace(new, theirs=(*theirs, *wrote))
             operations.append(PutRecord(new))
         if not deltas:
             return
