@@ -9,7 +9,6 @@ from tests.rig.calling import Phone
 from tests.rig.dialects import Call
 from tests.rig.sidecar import settings_for
 from yuu_shell.calls.words import SPOKEN
-from yuu_shell.orchestrator.revising import Revising
 from yuu_shell.orchestrator.tools import WOKEN
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Put, Remove
@@ -96,7 +95,7 @@ async def test_a_spoken_ask_wakes_a_typed_turn_and_joins_it_ahead_of_a_typed_one
         ("spoken", "Nearly there.", "done"),
         ("typed", "Later.", "done"),
     ]
-    assert phone.line.ran_in(id) == typed.turn.id
+    assert phone.ran_in(id) == typed.turn.id
     assert list(phone.pieces) == [id]
 
 
@@ -131,7 +130,7 @@ async def test_a_join_waits_for_every_tool_of_the_step_and_a_failure_ends_the_wh
     await phone.answer(second)
 
     assert [role for role, _ in said(sent(model)[1])] == ["user", "assistant", "tool", "tool", "user"]
-    assert line.ran_in(second) == first
+    assert phone.ran_in(second) == first
     assert [(state, "No good" in error) for state, error in phone.outcomes.values()] == [("failed", True)] * 2
 
 
@@ -148,7 +147,7 @@ async def test_where_a_backend_cannot_be_steered_the_ask_queues_and_a_stopped_on
     assert await phone.answer(kept) == ["You said:", "Half and whole"]
     assert "Never mind this" not in str(requests := sent(model))
     assert "The wait is over." in str(requests[1])
-    assert (phone.line.ran_in(dropped), phone.line.ran_in(kept)) == (None, kept)
+    assert (phone.ran_in(dropped), phone.ran_in(kept)) == (None, kept)
 
 
 async def test_amended_words_appear_once_whether_the_answer_was_under_way_or_over(phone, model):
@@ -250,6 +249,39 @@ async def test_questions_are_asked_one_at_a_time_and_outlive_the_call_and_the_ap
     await workspace.close()
 
 
+async def test_a_caller_can_say_try_again_and_an_ask_that_the_model_never_takes_is_left_behind(phone, model):
+    model.scripts += [[queueing("Tabs?")], ["Noted."], (500, "Overloaded"), ["Big."], (400, "No"), (400, "No"), ["Hi."]]
+    line = phone.call()
+    for words in ["Plan it", "How big is it"]:
+        await phone.answer(line.ask(words))
+    assert line.ask_question() is None
+    await phone.answer(line.ask("Try again"))
+    assert said(sent(model)[-1])[-1] == ("user", "How big is it\n\nTry again")
+
+    for words in ["Poison", "What", "Hello"]:
+        await phone.answer(line.ask(words))
+    assert said(sent(model)[-1])[-3:] == [
+        ("user", "How big is it\n\nTry again"),
+        ("assistant", "Big."),
+        ("user", "What\n\nHello"),
+    ]
+
+
+@pytest.mark.parametrize("phone", ["openai", "responses", "anthropic"], indirect=True)
+async def test_retry_runs_no_tool_again_and_is_no_answer_to_a_later_question(phone, model):
+    model.scripts += [["Well. ", queueing("Tabs?")], (400, "No good"), ["Hello."], ["Noted."]]
+    line = phone.call()
+    for words in ["Plan it", "Hello"]:
+        await phone.answer(line.ask(words))
+    await phone.answer(line.ask_question())
+    phone.retry(phone.turns()[0])
+    await phone.idle()
+
+    assert "Queued, with the id" in str(sent(model)[-1])
+    assert (phone.turns()[0].reply, len(phone.turns()[0].uses)) == ("Noted.", 1)
+    assert [question.asked for question in phone.scene.entities[line.conversation].questions] == [True]
+
+
 async def test_the_agent_hangs_up_after_its_goodbye_unless_the_user_speaks_first(phone, model):
     gate = model.gate()
     model.scripts += [[Call("end_call", {})], ["Bye. ", gate], ["Yes?"], ["Goodbye.", Call("end_call", {})], []]
@@ -284,8 +316,7 @@ async def test_work_outlives_a_hang_up_and_a_dead_line_can_do_nothing(phone, mod
     for act in (lambda: line.ask("More"), lambda: line.amend(id, "More"), lambda: line.stop(id), line.retire):
         with pytest.raises(Problem, match="call has ended"):
             act()
-    thoughts = phone.thoughts
-    Revising(phone.scene, thoughts.view, thoughts.agents, thoughts.router, thoughts.turns).ask_again(phone.turns()[0])
+    phone.retry(phone.turns()[0])
     await phone.idle()
     assert (phone.turns()[0].kind, offered(sent(model)[-1])) == ("typed", [])
 

@@ -71,8 +71,18 @@ def test_after_a_kill_the_unanswered_thought_is_there_to_retry(app, model):
         app.until(lambda: "Half a rep" in str(app.scene()))
         app.kill()
 
-    [thought] = app.start("--headless").answered()["turns"]
+    thought, *_ = app.start("--headless").answered()["turns"]
     assert (thought["text"], thought["state"]) == ("Hello", "failed")
+
+
+def test_a_quit_keeps_the_words_that_had_come(app, model):
+    model.scripts.append(["Half a rep", model.gate()])
+    app.do("entity.send", id=app.do("entity.create", kind="text", text="Hello"))
+    app.until(lambda: "Half a rep" in str(app.scene()))
+    app.quit()
+
+    thought, reply = app.json("scene")["entities"][-1]["turns"]
+    assert (thought["state"], reply["text"]) == ("failed", "Half a rep")
 
 
 def test_saved_settings_apply_at_once_and_bad_ones_do_not(app, model):

@@ -9,6 +9,8 @@ import msgspec
 from tests.rig.orchestra import thoughts_on
 from yuu_shell.calls.switchboard import Switchboard
 from yuu_shell.folders import Home
+from yuu_shell.orchestrator.history import ran_in
+from yuu_shell.orchestrator.revising import Revising
 from yuu_shell.orchestrator.routing import Route
 from yuu_shell.plans.writing import Plans
 from yuu_shell.scene.scene import Scene
@@ -61,8 +63,15 @@ class Phone:
         await self.until(lambda: request.ended)
         return request.turn
 
+    def retry(self, turn):
+        thoughts = self.thoughts
+        Revising(self.scene, thoughts.view, thoughts.agents, thoughts.router, thoughts.turns).ask_again(turn)
+
     def turns(self):
         return list(self.scene.turns_of(self.line.conversation).values())
+
+    def ran_in(self, id):
+        return ran_in(self.scene.turns_of(self.line.conversation)[id])
 
     def spoken(self, id):
         return [piece.text for piece in self.pieces[id]]

@@ -155,6 +155,28 @@ async def test_no_process_is_left_when_either_end_dies_and_one_that_cannot_resum
     await gone(processes)
 
 
+async def test_a_task_that_a_restart_cut_off_keeps_its_words_and_steps_through_retry(phone, model, folder, tmp_path):
+    file = str(folder / "search.py")
+    phone.coders.pick(phone.plan, SCRIPTED)
+    deeds = [["ask", file, "10", "50"], ["ask", file, "50", "60"], ["tell", "heard"]]
+    task = phone.delegating.start("talk", "", json.dumps(deeds)).id
+    await decide(phone, task, True)
+    await asked(phone, task)
+
+    async with Phone(tmp_path, Scene(phone.scene.contents()), **settings_for("openai", model)) as again:
+        assert again.scene.last_turn(task).reply.strip() == "allow_once"
+        again.retry(again.scene.last_turn(task))
+        for _ in range(2):
+            await decide(again, task, False)
+        await again.idle()
+
+    turn = again.scene.last_turn(task)
+    assert [step.state for step in turn.steps] == ["allowed", "begun", "denied", "denied"]
+    assert turn.reply[: turn.steps[2].at].strip() == "allow_once"
+    assert turn.reply.split()[:3] == ["allow_once", "reject_once", "reject_once"]
+    assert "**Agent:**\n\nallow_once" in turn.reply
+
+
 async def test_a_command_that_is_no_agent_is_refused_or_fails_with_its_cause(phone, folder):
     for command, cause in {"no-such-agent": "no program", "'open": "quote", "true --yolo": "without asking"}.items():
         with pytest.raises(Problem, match=cause):

@@ -1,6 +1,7 @@
 """Keeps each conversation's queue of questions on its card, and so in the journal."""
 
 import time
+from itertools import takewhile
 
 from yuu_shell.calls import questions
 from yuu_shell.calls.questions import Queue
@@ -22,10 +23,11 @@ class Asking:
         self._scene.change("agent", "durable", [Edit(conversation, questions=queue), *more])
 
     def due(self, conversation: str) -> Question | None:
+        """None after an ask that failed, which the user has not finished with."""
         last = self._scene.last_turn(conversation)
-        return questions.due(
-            self.queue(conversation), last.reply if last and last.thought and last.kind == "spoken" else ""
-        )
+        if not (last and last.thought and last.kind == "spoken"):
+            return questions.due(self.queue(conversation), "")
+        return None if last.state == "failed" else questions.due(self.queue(conversation), last.reply)
 
     def ask(self, conversation: str, question: Question) -> Turn:
         """It becomes a line of the agent's, on the card and in the history."""
@@ -41,8 +43,11 @@ class Asking:
         self.keep(conversation, questions.with_asked(self.queue(conversation), ""))
 
     def _follow(self, change: Change, inverse: list[Operation]) -> None:
-        """An answer counts whether it is spoken or typed."""
+        """An answer counts whether it is spoken or typed. An earlier turn that is asked again is none."""
         match change.operations, inverse:
             case [PutTurn(turn)], [PutTurn(before)] if turn.state == "done" and before.unfinished and turn.thought:
-                if queue := self._scene.entities[turn.conversation].questions:
+                later = takewhile(
+                    lambda other: other is not turn, reversed(self._scene.turns_of(turn.conversation).values())
+                )
+                if (queue := self._scene.entities[turn.conversation].questions) and not any(t.question for t in later):
                     self.keep(turn.conversation, questions.after_turn(queue, turn.thought, turn.reply))

@@ -81,7 +81,8 @@ class Call:
 
     def note(self) -> None:
         """Something has changed. Once nothing has for a moment, it is a pause."""
-        quiet = self.line.live and not (self.floor.user or self._sent or self.line.busy or self.phase == "connecting")
+        working = self.line.busy and not self._leaving
+        quiet = self.line.live and not (self.floor.user or self._sent or working or self.phase == "connecting")
         if self._at_a_pause and not quiet:
             self._at_a_pause.cancel()
             self._at_a_pause = None
@@ -98,7 +99,7 @@ class Call:
 
     def finished(self, id: str, state: TurnState, error: str) -> None:
         self._owe(self._open - {id})
-        if state == "failed":
+        if state == "failed" and not self._open:
             self.say("", _FAILED)
         elif state == "stopped" and any(sent.id == id for sent in self._sent):
             self.hush()
@@ -106,6 +107,7 @@ class Call:
 
     def goodbye(self, id: str) -> None:
         self._leaving = True
+        self.note()
 
     def lost(self) -> None:
         self.hang_up()

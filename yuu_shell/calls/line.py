@@ -132,11 +132,6 @@ class Line:
         if self.live and not self.busy and self.conversation in self._scene.entities:
             self._turns.read_ahead(self._compose(text))
 
-    def ran_in(self, id: str) -> str | None:
-        """The turn that ran an ask: its own id, or that of the turn that it joined. None if none has."""
-        turn = self._turn(id)
-        return (turn.joined or (turn.id if turn.model else None)) if turn else None
-
     def retire(self) -> None:
         """Closes the session at the backend, after any turn that it is running. The card stays, and can go on."""
         self._check_live()

@@ -1,5 +1,4 @@
 import os
-from contextlib import suppress
 
 import msgspec
 
@@ -9,11 +8,6 @@ from yuu_shell.parent import Parent
 
 
 class _Shell(Parent[Told]):
-    def say(self, message: msgspec.Struct) -> None:
-        """It outlives the shell by the moment that ending its agent takes."""
-        with suppress(BrokenPipeError):
-            super().say(message)
-
     def deserted(self) -> None:
         end_descendants()
         end_group(os.getpid())

@@ -117,7 +117,7 @@ class Client:
         return allowed if request == self._request else None
 
     def _step(self, id: str) -> Step:
-        return self._steps.get(id) or Step(id, at=len(self._reply.text))
+        return self._steps.get(id) or Step(id)
 
     def _show(self, step: Step) -> None:
         if step.id not in self._steps:

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import IO
 
 import msgspec
+from msgspec.structs import replace
 
 from yuu_shell.children import Child, python_module
 from yuu_shell.coding import known
@@ -71,7 +72,8 @@ class Coders:
         earlier = list(takewhile(lambda other: other.id != turn.id, self._scene.turns_of(card.id).values()))
         lead = _ALOUD if request.spoken else "The user says:" if earlier else "Your task:"
         words = f"{lead}\n{turn.thought or history.CARRY_ON}"
-        so_far = f"What was said so far:\n\n{transcript(card.title, earlier)[-_RETOLD:]}" if earlier else ""
+        past = [*earlier, turn] if turn.reply else earlier
+        so_far = f"What was said so far:\n\n{transcript(card.title, past)[-_RETOLD:]}" if past else ""
         text, afresh = ("\n\n".join(filter(None, p)) for p in ([turn.standing, words], [standing, so_far, words]))
         bridge = self._bridges.get(card.id) or self._open(card.id)
         if bridge.idle:
@@ -148,7 +150,8 @@ class Coders:
                     hear(said)
 
     def _show(self, request: Request, step: Step) -> None:
-        steps = {other.id: other for other in request.turn.steps} | {step.id: step}
+        steps = {other.id: other for other in request.turn.steps}
+        steps[step.id] = replace(step, at=steps[step.id].at if step.id in steps else len(request.raw))
         asking = any(other.permission for other in steps.values())
         request.delay = "Waiting for your permission" if asking else ""
         self._thoughts.results.put(

@@ -2,6 +2,7 @@
 
 from yuu_shell.calls.phone import Phone
 from yuu_shell.commands.table import Commands
+from yuu_shell.orchestrator.history import ran_in
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.view import View
 
@@ -37,3 +38,15 @@ def add_call_commands(commands: Commands, scene: Scene, view: View, phone: Phone
         """Stops what was asked aloud, and not a typed turn that it joined. With nothing of the kind, stops that."""
         if not phone.live.stop():
             commands.run("turn.stop", {"id": phone.live.line.conversation})
+
+    @commands.add("call.retire", needs_app=True)
+    def retire() -> None:
+        """Closes the called conversation's session at the backend. The card stays, and the next ask rebuilds it."""
+        phone.live.line.retire()
+
+    @commands.add("call.asks")
+    def asks(id: str) -> list[dict[str, object]]:
+        """Lists what was asked aloud in a conversation, each with the turn that ran it."""
+        turns = scene.turns_of(scene.find(id, "conversation").id).values()
+        spoken = (turn for turn in turns if turn.kind == "spoken" and turn.thought)
+        return [{"id": turn.id, "text": turn.thought, "state": turn.state, "turn": ran_in(turn)} for turn in spoken]

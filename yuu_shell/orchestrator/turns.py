@@ -13,7 +13,7 @@ from yuu_shell.orchestrator import history
 from yuu_shell.orchestrator.agents import Agents
 from yuu_shell.orchestrator.answers import Answers
 from yuu_shell.orchestrator.requests import Request
-from yuu_shell.orchestrator.results import Results, unanswered
+from yuu_shell.orchestrator.results import Results, withdrawn
 from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.schedule import CODING, DELEGATED, Schedule
 from yuu_shell.orchestrator.tools import Toolbox
@@ -63,7 +63,7 @@ class Turns:
         self._schedule = Schedule()
         self._warming: set[asyncio.Task[None]] = set()
         for turn in [turn for turns in scene.turns.values() for turn in turns.values() if turn.unfinished]:
-            self._abandon(unanswered(turn))
+            self._abandon(replace(withdrawn(turn), state="failed", error="Yuu closed before this was answered."))
         scene.listeners.append(self._follow)
 
     def start(self, request: Request, operations: Iterable[Operation] = ()) -> None:
@@ -74,6 +74,9 @@ class Turns:
             self._end(replaced)
             if replaced.turn.id != request.id:
                 self._results.put(replaced, "durable", state="stopped")
+        if not request.spoken and (old := self._scene.turns_of(request.card).get(request.id)):
+            request.turn = replace(request.turn, **history.deeds(withdrawn(old), request.turn.thought))
+            request.raw = request.turn.reply
         if request.homeless:
             self._results.expect(request, self.active.values())
         self._enter(request)
@@ -87,6 +90,11 @@ class Turns:
             self._results.give_card(request)
             self._results.put(request, "durable", state="stopped")
         self._advance()
+
+    def close(self) -> None:
+        """A reply is otherwise saved only at its steps and its end."""
+        for request in self.active.values():
+            self._results.put(request, "durable")
 
     def busy(self, conversation: str) -> bool:
         return bool(self._under(conversation))
