@@ -179,6 +179,7 @@ class App:
                 task.cancel()
             outcomes = await asyncio.gather(*tasks, return_exceptions=True)
             await self._coders.close()
+            self._thoughts.turns.close()
             if runner:
                 await runner.cleanup()
             self.pages.listener.close()

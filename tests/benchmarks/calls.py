@@ -18,8 +18,8 @@ from tests.benchmarks.report import table
 from tests.benchmarks.setting import closed_desk
 from tests.rig.sound import VOICE_RATE, at_16k, spoken
 from yuu_shell import threads
-from yuu_shell.calls.turn_taking import END
 from yuu_shell.calls.words import SPOKEN
+from yuu_shell.dictation.turn_taking import END
 from yuu_shell.runtimes.speech import QUICK, speech_model
 from yuu_shell.runtimes.voices import ENGLISH, voice_file
 

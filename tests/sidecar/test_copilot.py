@@ -148,7 +148,7 @@ async def test_a_spoken_ask_runs_after_the_typed_turn_in_the_same_session_and_ma
         gate.set()
 
         assert await phone.answer(id) == ["Goodbye."]
-        assert (phone.line.ran_in(id), phone.goodbyes, phone.outcomes[id]) == (id, [id], ("done", ""))
+        assert (phone.ran_in(id), phone.goodbyes, phone.outcomes[id]) == (id, [id], ("done", ""))
     first, second = contents(model.next_request()), contents(model.next_request())
     assert ["voice call" in sent[0] for sent in (first, second)] == [False, True]
     assert second[1:] == [first[1], "Typed reply", "That is all"]

@@ -138,10 +138,6 @@ def title_of(thought: str) -> str:
     return headline(thought)
 
 
-def unanswered(turn: Turn) -> Turn:
-    return replace(withdrawn(turn), state="failed", reply="", raw="", error="Yuu closed before this was answered.")
-
-
 def withdrawn(turn: Turn) -> Turn:
     """A request for permission never outlives its prompt."""
     steps = (replace(step, state="begun", permission="") if step.permission else step for step in turn.steps)

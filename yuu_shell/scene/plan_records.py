@@ -41,6 +41,8 @@ class Section(_Record, frozen=True):
     fresh: tuple[Span, ...] = ()
     """What the agent wrote here during `turn`."""
     turn: str = ""
+    theirs: tuple[Span, ...] = ()
+    """What is left of the words that people wrote here."""
 
 
 class Delta(msgspec.Struct, frozen=True):

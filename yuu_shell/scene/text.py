@@ -12,7 +12,8 @@ from yuu_shell.scene.entities import Entity
 
 MAX_TEXT, MAX_TITLE = 1_000_000, 1000
 _FRONT_MATTER = re.compile(r"---\n[^\n:]{1,80}:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
-_UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
+SPACED = re.compile(r"^[^\s\u3000-\u9fff\uff00-\uffef][^\s\u3000-\u9fff\uff00-\uffef.,;:!?)]")
+"""The two characters at a seam that takes a space. The dictation pad is given it too."""
 _MARKS = re.compile(r"^[#>*+-]+\s+(?:\[[ xX]\] )?|^```\w*|\*\*|`|\[\[|\]\]")
 # What ends a line for some reader, and what a chat template would take for one of its own marks.
 _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029]|<(?=[|｜]|/?(?:s|think|tool_\w+|\w+_of_turn)>)|\[(?=/?INST\])")
@@ -56,9 +57,7 @@ def as_text(text: str, was: int = 0) -> str:
 
 def join(left: str, right: str) -> str:
     """With a space between, unless one is there, punctuation follows, or the script has none."""
-    if not left or not right or left[-1].isspace() or right[0].isspace() or right[0] in ".,;:!?)":
-        return left + right
-    return left + ("" if _UNSPACED.search(left[-1] + right[0]) else " ") + right
+    return left + (" " if SPACED.match(left[-1:] + right[:1]) else "") + right
 
 
 def dictate(text: str, words: str, from_end: int, selected: int = 0) -> str:

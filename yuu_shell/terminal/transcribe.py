@@ -1,5 +1,6 @@
 """`yuu transcribe`."""
 
+import gc
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -28,6 +29,8 @@ def transcribe(options: Namespace) -> None:
         elif not result:
             tell(f"No speech was heard in {path}.")
         show_json(line) if options.json else show(str(line["text"]))
+    # Python's last look through all that was imported would take a tenth of a short clip's time.
+    gc.freeze()
     if failures:
         raise Problem(f"{failures} of {len(options.files)} files could not be transcribed.")
 
