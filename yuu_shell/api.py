@@ -17,7 +17,7 @@ from yuu_shell.notices import Notice, Notices
 from yuu_shell.orchestrator.events import Event, Events
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.problem import NOT_RUNNING, Misuse, Problem, explanation
-from yuu_shell.scene.public import public_scene
+from yuu_shell.public import public_scene
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text
 

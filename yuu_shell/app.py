@@ -38,7 +38,7 @@ from yuu_shell.commands.upkeep import add_upkeep_commands
 from yuu_shell.commands.walking import add_walking_commands
 from yuu_shell.dictation.messages import Status
 from yuu_shell.folders import Home
-from yuu_shell.notices import Notices
+from yuu_shell.notices import Cue, Notices
 from yuu_shell.orchestrator.agents import Agents
 from yuu_shell.orchestrator.assembly import orchestrate
 from yuu_shell.orchestrator.events import Event, Events
@@ -64,7 +64,7 @@ from yuu_shell.user_files import saves
 from yuu_shell.window import views
 from yuu_shell.window.desktop import Desktop
 from yuu_shell.window.host import Execute, Host, Raise
-from yuu_shell.window.messages import Cue, Live
+from yuu_shell.window.messages import Live
 from yuu_shell.window.page import Canvas
 from yuu_shell.window.pages import Pages
 

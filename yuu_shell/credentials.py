@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 
 from yuu_shell.folders import Home
+from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem
 from yuu_shell.settings import AgentSettings
-from yuu_shell.store.private import write_private
 
 _SERVICE = "yuu"
 _IN_KEYRING = ""

@@ -36,6 +36,13 @@ class Notice(msgspec.Struct, frozen=True):
     command: str = ""
 
 
+class Cue(msgspec.Struct):
+    """Something for the page to carry out."""
+
+    command: str
+    argument: str = ""
+
+
 class Notices:
     """At most one for each topic."""
 

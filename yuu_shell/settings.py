@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem
 from yuu_shell.settings_file import line_at_fault, parsed, with_table
-from yuu_shell.store.private import write_private
 from yuu_shell.user_files import read_optional
 
 

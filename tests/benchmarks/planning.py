@@ -17,9 +17,9 @@ from tests.rig.calling import Phone
 from tests.rig.dialects import Call
 from tests.rig.fake_model import FakeModel
 from yuu_shell.plans import reading
-from yuu_shell.plans.document import HEADINGS
 from yuu_shell.scene.changes import Edit
 from yuu_shell.scene.entities import Entity, Turn
+from yuu_shell.scene.plan_text import HEADINGS
 from yuu_shell.scene.scene import Contents, Scene
 from yuu_shell.sidecar.abilities import LOCAL_WINDOW
 from yuu_shell.sidecar.backends.local import SAMPLING

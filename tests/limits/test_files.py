@@ -14,17 +14,17 @@ from PIL import Image
 from tests.rig.files import pdf, picture
 from tests.rig.mangling import as_json, mangled, torn
 from yuu_shell.browsing.addresses import MOST_PASTED, pasted
-from yuu_shell.plans import document
 from yuu_shell.problem import Problem
+from yuu_shell.public import public_scene
+from yuu_shell.rendering.markdown import render
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.entities import Entity, Link
-from yuu_shell.scene.public import public_scene
 from yuu_shell.scene.scene import Contents, Scene
 from yuu_shell.settings import AgentSettings, read_settings, with_agent
 from yuu_shell.sidecar.abilities import expected
 from yuu_shell.store import pictures
 from yuu_shell.store.bindings import read_bindings
 from yuu_shell.store.recovery import recover
-from yuu_shell.window.markdown import render
 
 SAMPLE = Path(__file__).parents[1] / "store/samples/2"
 CONFIG = b"""# Mine
@@ -91,10 +91,10 @@ def test_a_fault_after_thousands_of_lines_is_found(tmp_path):
 
 @given(torn(PLAN, MARKDOWN))
 def test_plans(data):
-    title, texts = document.from_markdown(text := data.decode(errors="replace"))
+    title, texts = plan_text.from_markdown(text := data.decode(errors="replace"))
 
-    assert document.sections(document.joined(texts)) == texts
-    written = document.to_markdown(title, texts)
+    assert plan_text.sections(plan_text.joined(texts)) == texts
+    written = plan_text.to_markdown(title, texts)
     assert all(word in written for word in ("First", "One", "Two") if word in text)
     assert "<script" not in render(text + "<script>")
 

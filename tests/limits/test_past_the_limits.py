@@ -14,11 +14,11 @@ from tests.rig.fake_model import FakeModel
 from tests.rig.files import node, picture
 from tests.rig.program import YUU, Program
 from yuu_shell import folders
+from yuu_shell.rendering.markdown import render, render_code
 from yuu_shell.scene.text import MAX_TEXT, MAX_TITLE
 from yuu_shell.store import drawings
 from yuu_shell.store.json_canvas import MAX_NODES, MAX_VALUES
 from yuu_shell.user_files import MAX_FILE
-from yuu_shell.window.markdown import render, render_code
 
 CAPPED = ["prlimit", f"--data={1200 << 20}", "--cpu=40", *YUU]
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99">{}</svg>'

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from yuu_shell.orchestrator.replies import read
 from yuu_shell.orchestrator.showcase import contents_of
-from yuu_shell.window.charts import chart
+from yuu_shell.rendering.charts import chart
 
 HEAD = '{"presentation": "conversation", "conversation": null, "title": "Tides"}'
 LIST = '[{"kind": "checklist", "items": ["a", "b"]}]'

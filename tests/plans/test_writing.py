@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from tests.rig.planning import Task
 from yuu_shell.plans import reading, showing, threads
 from yuu_shell.plans.differences import follow
-from yuu_shell.plans.document import HEADINGS, MAX_PLAN
 from yuu_shell.plans.writing import Plans
 from yuu_shell.problem import Problem
 from yuu_shell.scene.plan_records import Thread
+from yuu_shell.scene.plan_text import HEADINGS, MAX_PLAN
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import dictate, rewrite
 from yuu_shell.scene.view import Caret, View

@@ -4,12 +4,13 @@ import itertools
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from yuu_shell.plans import document, reading
+from yuu_shell.plans import reading
 from yuu_shell.plans.binding import Bindings
 from yuu_shell.plans.editing import PlanEdit, edit_plan
 from yuu_shell.plans.handed import Handed
 from yuu_shell.plans.standing import standing_context
 from yuu_shell.plans.writing import Plans
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.changes import Put
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.plan_records import Revision, Thread
@@ -38,7 +39,7 @@ class Task:
 
     def types(self, key, text):
         """And leaves the caret at the end of it."""
-        self.view.caret = Caret(self.id, document.tails(document.sections(self.plan.text))[key])
+        self.view.caret = Caret(self.id, plan_text.tails(plan_text.sections(self.plan.text))[key])
         self.plans.type(self.id, key, self.shown(key), text)
 
     def agent(self, *edits):
@@ -49,7 +50,7 @@ class Task:
         return standing_context(self.scene, self.id, NOW, self.handed).split("\n")[1:]
 
     def shown(self, key):
-        return document.sections(self.plan.text)[key]
+        return plan_text.sections(self.plan.text)[key]
 
     def saved(self, key):
         return reading.saved(self.scene, self.id)[key]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from yuu_shell.browsing.messages import Viewport
-from yuu_shell.store.private import open_private
+from yuu_shell.private_files import open_private
 
 MOST_PIXELS, _LONGEST_SIDE = 5_000_000, 4096
 _NAME = re.compile("[0-9a-f]{64}")

@@ -12,7 +12,7 @@ import acp
 from acp import RequestError, schema
 from acp.core import ClientSideConnection
 
-from yuu_shell.coding import known
+from yuu_shell import known_coders
 from yuu_shell.coding.client import Client
 from yuu_shell.coding.ending import end_descendants
 from yuu_shell.coding.messages import Cancel, Opened, Prompt, Said, Told, Verdict
@@ -46,7 +46,7 @@ class Bridge:
                 self._client.decide(message)
 
     async def _answer(self, prompt: Prompt) -> None:
-        name = known.name_of(prompt.command)
+        name = known_coders.name_of(prompt.command)
         async with self._in_turn:
             try:
                 if short := _SHORT.get(await self._prompt(prompt)):
@@ -90,9 +90,9 @@ class Bridge:
         await self._close()
         if not Path(prompt.folder).is_dir():
             raise Problem(f"The folder {prompt.folder} is gone. Put it back, or attach another and start a new task.")
-        unwanted = {*known.APPROVING_VARIABLES, *QUIET_BLAS}
+        unwanted = {*known_coders.APPROVING_VARIABLES, *QUIET_BLAS}
         process = self._process = await asyncio.create_subprocess_exec(
-            *known.arguments_of(prompt.command),
+            *known_coders.arguments_of(prompt.command),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             cwd=prompt.folder,
@@ -120,7 +120,7 @@ class Bridge:
     ) -> None:
         """Whatever its own settings or an earlier session have left it at."""
         offered = [mode.id for mode in opened.modes.available_modes] if opened.modes else []
-        if mode := next((mode for mode in known.ASKING_MODES if mode in offered), None):
+        if mode := next((mode for mode in known_coders.ASKING_MODES if mode in offered), None):
             await agent.set_session_mode(mode_id=mode, session_id=self._session)
         if any(option.id == "allow_all" and option.current_value == "on" for option in opened.config_options or ()):
             await agent.set_config_option(config_id="allow_all", session_id=self._session, value="off")

@@ -9,8 +9,8 @@ from typing import IO
 import msgspec
 from msgspec.structs import replace
 
+from yuu_shell import known_coders
 from yuu_shell.children import Child, python_module
-from yuu_shell.coding import known
 from yuu_shell.coding.messages import Cancel, Opened, Prompt, Said, Stepped, Told, Verdict
 from yuu_shell.orchestrator import history
 from yuu_shell.orchestrator.requests import Request
@@ -18,8 +18,8 @@ from yuu_shell.orchestrator.results import withdrawn
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Change, Edit, Operation, Remove
-from yuu_shell.scene.public import transcript
 from yuu_shell.scene.records import Step
+from yuu_shell.scene.transcripts import transcript
 from yuu_shell.sidecar.messages import Answer, Done, Failed, Started, Token
 
 _IDLE = 300.0
@@ -56,7 +56,7 @@ class Coders:
         if command := command.strip():
             if not self._scene.find(plan, "plan").folder:
                 raise Problem("A coding agent works in a folder. Attach one first.")
-            known.arguments_of(command)
+            known_coders.arguments_of(command)
         self._scene.change("user", "durable", [Edit(self._scene.find(plan, "plan").id, coder=command)])
 
     def decide(self, permission: str, allow: bool) -> None:
@@ -80,7 +80,7 @@ class Coders:
             bridge.idle.cancel()
         self._requests[request.asked] = request, hear
         bridge.send(Prompt(request.asked, card.coder, card.folder, card.coder_session, text, afresh))
-        hear(Started(request.asked, known.name_of(card.coder)))
+        hear(Started(request.asked, known_coders.name_of(card.coder)))
 
     def cancel(self, asked: str) -> None:
         if asked in self._requests:

@@ -10,13 +10,13 @@ import msgspec
 from yuu_shell.browsing.addresses import checked
 from yuu_shell.browsing.cards import WebCards
 from yuu_shell.commands.table import Commands
+from yuu_shell.notices import Cue
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Edit, Put
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.placement import SIZES, new_entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.view import View
-from yuu_shell.window.messages import Cue
 
 _LOWEST = 160
 

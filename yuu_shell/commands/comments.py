@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from yuu_shell.commands.plans import Count
 from yuu_shell.commands.table import Commands
 from yuu_shell.orchestrator.speech import Speech
-from yuu_shell.plans import document, showing, threads, unsent
+from yuu_shell.plans import showing, threads, unsent
 from yuu_shell.plans.writing import Plans
 from yuu_shell.problem import Problem
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.view import Caret, View
 
 
@@ -21,8 +22,8 @@ def add_comment_commands(commands: Commands, plans: Plans, view: View, speech: S
         id: str, section: str, quote: str = "", near: Count = 0, shown: tuple[Count, Count] | None = None
     ) -> None:
         """Says which passage a section's unsent comment is on: a quote, or a range of the rendered section."""
-        key = document.key_of(section)
-        source = document.sections(scene.find(id, "plan").text)[key]
+        key = plan_text.key_of(section)
+        source = plan_text.sections(scene.find(id, "plan").text)[key]
         if shown and (span := showing.in_source(source, shown)):
             quote, near = source[slice(*span)], span[0]
         unsent.begin(scene, id, key, quote, near)

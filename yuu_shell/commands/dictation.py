@@ -7,7 +7,7 @@ from contextlib import suppress
 from yuu_shell.background import in_background
 from yuu_shell.commands.table import Commands
 from yuu_shell.folders import Home
-from yuu_shell.notices import Notices
+from yuu_shell.notices import Cue, Notices
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.orchestrator.speech import Speech
 from yuu_shell.problem import Problem
@@ -15,7 +15,6 @@ from yuu_shell.scene.entities import SCRATCHPAD, new_id
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import merge, rewrite
 from yuu_shell.settings import edited, save_settings
-from yuu_shell.window.messages import Cue
 
 _PAGE_ANSWERS_WITHIN = 2
 

@@ -13,7 +13,7 @@ from yuu_shell.commands.entities import Title
 from yuu_shell.commands.table import Commands
 from yuu_shell.notices import Notices
 from yuu_shell.problem import Problem
-from yuu_shell.scene import arranging, parts, public
+from yuu_shell.scene import arranging, parts, transcripts
 from yuu_shell.scene.changes import PutLink, SetExtra
 from yuu_shell.scene.entities import Entity, Place
 from yuu_shell.scene.placement import clear_to_the_right, spot_in_view
@@ -103,7 +103,7 @@ def add_file_commands(
         links = {link.id: link for entity in part.entities for link in scene.links_of(entity.id)}
         part = replace(part, links=list(links.values()))
         in_order = sorted(part.entities, key=lambda entity: (entity.y, entity.x))
-        text = "\n\n".join(public.plain_text(entity, scene.turns_of(entity.id).values()) for entity in in_order)
+        text = "\n\n".join(transcripts.plain_text(entity, scene.turns_of(entity.id).values()) for entity in in_order)
         return {"text": text, "canvas": json_canvas.encode(part).decode() if part.entities else ""}
 
     @commands.add("entity.paste")

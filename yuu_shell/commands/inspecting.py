@@ -9,9 +9,9 @@ from yuu_shell.commands.table import Commands
 from yuu_shell.orchestrator.events import Events
 from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.orchestrator.turns import PROFILE
+from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem
 from yuu_shell.sidecar.profiles import INSTRUCTIONS, Exchange, prompt
-from yuu_shell.store.private import write_private
 
 
 def add_inspecting_commands(commands: Commands, thoughts: Thoughts, events: Events, logs: Path) -> None:

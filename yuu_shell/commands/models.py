@@ -14,13 +14,13 @@ from yuu_shell.background import in_background
 from yuu_shell.commands.table import Commands
 from yuu_shell.credentials import Credential, checked
 from yuu_shell.folders import Home
+from yuu_shell.notices import Cue
 from yuu_shell.orchestrator.agents import Agents
 from yuu_shell.problem import Problem
 from yuu_shell.settings import AgentSettings, BackendName, save_settings, with_agent
 from yuu_shell.sidecar.errand import Errand, run_errand
 from yuu_shell.sidecar.messages import Listed
 from yuu_shell.store.servers import remember, servers
-from yuu_shell.window.messages import Cue
 
 _ANY_MODEL = "any"
 

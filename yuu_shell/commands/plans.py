@@ -10,15 +10,16 @@ from msgspec import Meta
 
 from yuu_shell.commands.files import FilePath
 from yuu_shell.commands.table import Commands
-from yuu_shell.plans import board, document, showing, threads
+from yuu_shell.plans import board, showing, threads
 from yuu_shell.plans.binding import Bindings
-from yuu_shell.plans.document import key_of
 from yuu_shell.plans.writing import Plans
 from yuu_shell.problem import Problem
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.belonging import board_of
 from yuu_shell.scene.changes import Edit, Put
 from yuu_shell.scene.entities import bounds
 from yuu_shell.scene.plan_records import Revision
+from yuu_shell.scene.plan_text import key_of
 from yuu_shell.scene.text import as_text
 from yuu_shell.scene.view import View
 
@@ -44,7 +45,7 @@ def add_plan_commands(commands: Commands, plans: Plans, bindings: Bindings, view
     @commands.add("plan.edit")
     def edit(id: str, section: str, text: str) -> None:
         """Replaces a section of a plan, as a revision of yours."""
-        plans.replace(id, {key_of(section): document.tidy(as_text(text))})
+        plans.replace(id, {key_of(section): plan_text.tidy(as_text(text))})
 
     @commands.add("plan.type", needs_app=True)
     def type_in(id: str, section: str, before: str, after: str) -> None:

@@ -2,8 +2,8 @@
 
 import shutil
 
-from yuu_shell.coding.known import KNOWN
 from yuu_shell.commands.table import Commands
+from yuu_shell.known_coders import KNOWN
 from yuu_shell.problem import Problem
 from yuu_shell.scene.belonging import conversation_of
 from yuu_shell.scene.scene import Scene

@@ -7,15 +7,16 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from yuu_shell.plans import document, reading, threads
+from yuu_shell.plans import reading, threads
 from yuu_shell.plans.differences import merged
-from yuu_shell.plans.document import KEYS, MAX_PLAN
 from yuu_shell.plans.writing import Plans
+from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.changes import Change, Edit, Operation, Put, PutRecord, touched
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.plan_records import Revision
-from yuu_shell.store.private import write_private
+from yuu_shell.scene.plan_text import KEYS, MAX_PLAN
 from yuu_shell.user_files import decode_text, read_file
 
 _CLASH = "This was changed in {} and on the card at the same time. Both are kept: the card's lines, then the file's."
@@ -109,7 +110,7 @@ class Bindings:
                 self._take(self._scene.plans[id], path, base, held)
                 # The plan has that now, even if the write fails.
                 self._scene.change("yuu", "durable", [Edit(id, address=str(path), saved=held)])
-            ours = document.to_markdown(self._scene.plans[id].title, reading.saved(self._scene, id))
+            ours = plan_text.to_markdown(self._scene.plans[id].title, reading.saved(self._scene, id))
             if _differ(ours, held):
                 _write(path, (ours.replace("\n", "\r\n") if b"\r\n" in data else ours).encode())
                 held = ours
@@ -118,7 +119,7 @@ class Bindings:
             self._busy = False
 
     def _take(self, plan: Entity, path: Path, base: str, text: str) -> None:
-        (old_title, old), (title, theirs) = document.from_markdown(base), document.from_markdown(text)
+        (old_title, old), (title, theirs) = plan_text.from_markdown(base), plan_text.from_markdown(text)
         ours, drafts = reading.saved(self._scene, plan.id), reading.drafts(self._scene, plan)
         saved, shown, clashes = {}, {}, []
         for key in (key for key in KEYS if theirs[key] != old[key]):
@@ -150,7 +151,7 @@ def _is_a_save(operation: Operation) -> bool:
 
 def _differ(ours: str, held: str) -> bool:
     """A file that says the same in its own way is left as it is."""
-    (title, texts), (its_title, its_texts) = document.from_markdown(ours), document.from_markdown(held)
+    (title, texts), (its_title, its_texts) = plan_text.from_markdown(ours), plan_text.from_markdown(held)
     return not held or texts != its_texts or its_title not in ("", title)
 
 

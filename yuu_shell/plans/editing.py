@@ -6,15 +6,16 @@ from typing import Literal
 
 import msgspec
 
-from yuu_shell.plans import document, reading
+from yuu_shell.plans import reading
 from yuu_shell.plans.differences import follow, runs
-from yuu_shell.plans.document import name_of, tidy
 from yuu_shell.plans.handed import Handed
 from yuu_shell.plans.standing import bars, progress
 from yuu_shell.plans.writing import Plans, marked
 from yuu_shell.problem import Problem
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.changes import Edit
 from yuu_shell.scene.plan_records import Key, Span
+from yuu_shell.scene.plan_text import name_of, tidy
 from yuu_shell.scene.text import as_text, quoted
 
 MOST_EDITS = 50
@@ -45,10 +46,10 @@ def edit_plan(plans: Plans, id: str, edits: Sequence[PlanEdit], handed: Handed, 
         raise Problem(f"Nothing was changed. Give from 1 to {MOST_EDITS} edits.")
     was = reading.saved(scene, id)
     saved, drafts, met = dict(was), reading.drafts(scene, plan), plan.met
-    shown = document.sections(plan.text)
+    shown = plan_text.sections(plan.text)
     for number, edit in enumerate(edits, 1):
         try:
-            key = document.key_of(edit.section)
+            key = plan_text.key_of(edit.section)
             if edit.action != "mark":
                 known = not was[key] or handed.has(key, was[key])
                 saved[key], shown[key] = _edited(edit, saved[key], shown[key], known, key in drafts)

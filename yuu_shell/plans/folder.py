@@ -2,6 +2,7 @@
 
 # ruff: noqa: PTH110, PTH112 - os.path answers no where pathlib raises, as for a name that is too long.
 
+import functools
 import os
 import time
 from collections import deque
@@ -9,23 +10,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from yuu_shell.problem import Problem
 from yuu_shell.user_files import decode_text
 
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
 MOST_OUTPUT, MOST_LISTED, MOST_HITS, LARGEST_FILE = 12_000, 200, 60, 2 << 20
 _LONGEST_LINE, _LONGEST_HIT, _SEARCH_TIME = 2000, 200, 5.0
-_Rules = list[tuple[Path, GitIgnoreSpec]]
+_Rules = list[tuple[Path, "GitIgnoreSpec"]]
 # With no .gitignore too: what is bulk anywhere, and what usually holds a secret.
-_ALWAYS = GitIgnoreSpec.from_lines(
-    [
-        *(".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".mypy_cache", ".tox"),
-        *(".env", ".env.*", "!.env.example", ".ssh", ".gnupg", ".aws", ".netrc", "*.pem", "*.key"),
-        *(".envrc", ".npmrc", ".pypirc", ".git-credentials", ".pgpass", "id_rsa", "id_ecdsa", "id_ed25519"),
-        *("*.p12", "*.pfx", "*.kdbx", "*.tfstate", "*.tfstate.backup"),
-    ]
+_ALWAYS = (
+    *(".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".mypy_cache", ".tox"),
+    *(".env", ".env.*", "!.env.example", ".ssh", ".gnupg", ".aws", ".netrc", "*.pem", "*.key"),
+    *(".envrc", ".npmrc", ".pypirc", ".git-credentials", ".pgpass", "id_rsa", "id_ecdsa", "id_ed25519"),
+    *("*.p12", "*.pfx", "*.kdbx", "*.tfstate", "*.tfstate.backup"),
 )
 
 
@@ -102,10 +103,17 @@ def _opened(folder: Path | str, name: str) -> tuple[Path, Path, _Rules]:
     return root, path, rules
 
 
+@functools.lru_cache(64)
+def _spec(*lines: str) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(lines)
+
+
 def _rules_in(folder: Path) -> _Rules:
     with suppress(Problem, ValueError):
         file = inside(folder, ".gitignore")
-        return [(folder, GitIgnoreSpec.from_lines(_lines(file, "")))]
+        return [(folder, _spec(*_lines(file, "")))]
     return []
 
 
@@ -113,7 +121,7 @@ def _ignored(root: Path, path: Path, rules: _Rules) -> bool:
     """The nearest .gitignore that speaks of it decides."""
     slash = "/" * os.path.isdir(path)
     verdicts = (spec.check_file(f"{path.relative_to(base).as_posix()}{slash}").include for base, spec in rules[::-1])
-    return _ALWAYS.match_file(path.relative_to(root)) or next((v for v in verdicts if v is not None), False)
+    return _spec(*_ALWAYS).match_file(path.relative_to(root)) or next((v for v in verdicts if v is not None), False)
 
 
 def _walk(root: Path, start: Path, rules: _Rules) -> Iterator[Path]:

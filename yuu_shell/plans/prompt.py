@@ -1,6 +1,6 @@
 """The fixed section that a spoken turn's prompt has when the conversation has a plan."""
 
-from yuu_shell.plans.document import HEADINGS
+from yuu_shell.scene.plan_text import HEADINGS
 
 _BARS = "\n".join(f"- {h.name}{'' if h.required else ' (optional)'}: {h.bar.lower()}" for h in HEADINGS.values())
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import msgspec
 
-from yuu_shell.plans import document
 from yuu_shell.plans.differences import follow, only_place
-from yuu_shell.plans.document import HEADINGS, KEYS, Texts
 from yuu_shell.problem import Problem
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.belonging import board_of, conversation_of
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.plan_records import Key, Revision, Section, Span, Thread
+from yuu_shell.scene.plan_text import HEADINGS, KEYS, Texts
 from yuu_shell.scene.scene import Scene
 
 
@@ -26,12 +26,12 @@ def saved(scene: Scene, plan: str) -> Texts:
 def drafts(scene: Scene, plan: Entity) -> Texts:
     """The sections that have words in them that are not saved yet."""
     texts = saved(scene, plan.id)
-    return {key: text for key, text in document.sections(plan.text).items() if document.tidy(text) != texts[key]}
+    return {key: text for key, text in plan_text.sections(plan.text).items() if plan_text.tidy(text) != texts[key]}
 
 
 def met(plan: Entity) -> list[Key]:
     """An empty section is never met, whatever was marked."""
-    texts = document.sections(plan.text)
+    texts = plan_text.sections(plan.text)
     return [key for key in HEADINGS if key in plan.met and texts[key].strip()]
 
 
@@ -68,14 +68,14 @@ def at_revision(scene: Scene, plan: str, number: int) -> tuple[Revision, Texts, 
 
 def public_plan(scene: Scene, plan: Entity) -> dict[str, Any]:
     """What `yuu scene` adds for a plan."""
-    texts, marked = document.sections(plan.text), met(plan)
+    texts, marked = plan_text.sections(plan.text), met(plan)
     conversation, board = conversation_of(scene, plan), board_of(scene, plan.id)
 
     def public_thread(thread: Thread) -> dict[str, Any]:
         span = passage(scene, thread, texts[thread.section])
         return {
             "id": thread.id,
-            "section": document.name_of(thread.section),
+            "section": plan_text.name_of(thread.section),
             "quote": thread.quote,
             "passage": span and texts[thread.section][slice(*span)],
             "resolved": thread.resolved,
@@ -83,7 +83,7 @@ def public_plan(scene: Scene, plan: Entity) -> dict[str, Any]:
         }
 
     return {
-        "text": document.to_markdown(plan.title, texts),
+        "text": plan_text.to_markdown(plan.title, texts),
         "conversation": conversation and conversation.id,
         "board": board and board.id,
         "folder": plan.folder,

@@ -7,13 +7,14 @@ from typing import Literal
 
 import msgspec
 
-from yuu_shell.coding import known
-from yuu_shell.plans import document, reading, unsent
+from yuu_shell import known_coders
+from yuu_shell.plans import reading, unsent
 from yuu_shell.plans.differences import follow, runs
-from yuu_shell.plans.document import HEADINGS, Heading
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.belonging import conversation_of
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.plan_records import Author, Comment, Key, Revision, Span, Thread
+from yuu_shell.scene.plan_text import HEADINGS, Heading
 from yuu_shell.scene.scene import Scene
 
 _AROUND = 80
@@ -84,8 +85,8 @@ class SectionDifference(msgspec.Struct):
 
 
 def plan_view(scene: Scene, plan: Entity) -> PlanView:
-    texts, met = document.sections(plan.text), reading.met(plan)
-    tails, sections = document.tails(texts), []
+    texts, met = plan_text.sections(plan.text), reading.met(plan)
+    tails, sections = plan_text.tails(texts), []
     for key, text in texts.items():
         kept, (markup, shown) = reading.section(scene, plan.id, key), _rendered(text)
         spans = [(follow(span, kept.text, text), "") for span in kept.fresh]
@@ -97,13 +98,15 @@ def plan_view(scene: Scene, plan: Entity) -> PlanView:
             threads.append(ThreadView(thread.id, quote, gone, thread.resolved, [*thread.comments], reply))
             spans += [] if thread.resolved else [(span, thread.id)]
         highlights = [Highlight(*at, id) for span, id in spans if span and (at := follow(span, text, shown))]
-        heading = HEADINGS.get(key, Heading(document.name_of(key), "", False))
+        heading = HEADINGS.get(key, Heading(plan_text.name_of(key), "", False))
         new = unsent.of(scene, plan.id, key)
         sections.append(
             SectionView(key, *heading, key in met, text, markup, tails[key], highlights, threads, new.text, new.quote)
         )
     revision, assigned = len(scene.records(plan.id, Revision)), bool(conversation_of(scene, plan))
-    return PlanView(sections, revision, assigned, plan.address, plan.folder, plan.trouble, known.name_of(plan.coder))
+    return PlanView(
+        sections, revision, assigned, plan.address, plan.folder, plan.trouble, known_coders.name_of(plan.coder)
+    )
 
 
 def in_source(text: str, span: Span) -> Span | None:
@@ -112,14 +115,14 @@ def in_source(text: str, span: Span) -> Span | None:
 
 
 def revision_view(revision: Revision) -> RevisionView:
-    names = [document.name_of(delta.section) for delta in revision.deltas]
+    names = [plan_text.name_of(delta.section) for delta in revision.deltas]
     return RevisionView(revision.id, revision.author, revision.time, names, revision.note)
 
 
 def difference_view(scene: Scene, plan: str, number: int) -> list[SectionDifference]:
     revision, before, after = reading.at_revision(scene, plan, number)
     keys = (delta.section for delta in revision.deltas)
-    return [SectionDifference(document.name_of(key), _pieces(before[key], after[key])) for key in keys]
+    return [SectionDifference(plan_text.name_of(key), _pieces(before[key], after[key])) for key in keys]
 
 
 def _pieces(before: str, after: str) -> list[Piece]:
@@ -140,7 +143,7 @@ def _pieces(before: str, after: str) -> list[Piece]:
 @functools.lru_cache(128)
 def _rendered(text: str) -> tuple[str, str]:
     """Its HTML, and the characters that that shows."""
-    from yuu_shell.window import markdown
+    from yuu_shell.rendering import markdown
 
     markup = markdown.render(text)
     return markup, html.unescape(re.sub(r"""<(?:[^>"]|"[^"]*")*>""", "", markup))

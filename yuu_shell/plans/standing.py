@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice, takewhile
 
-from yuu_shell.plans import document, reading
-from yuu_shell.plans.document import HEADINGS, KEYS, MAX_PLAN, Texts, name_of
+from yuu_shell.plans import reading
 from yuu_shell.plans.handed import Handed
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.arranging import members
 from yuu_shell.scene.belonging import board_of
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.plan_records import Revision, Thread
+from yuu_shell.scene.plan_text import HEADINGS, KEYS, MAX_PLAN, Texts, name_of
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import fair_share, label, quoted, shorten
 
@@ -73,8 +74,8 @@ def typed_turn_needs_it(scene: Scene, id: str, previous_start: float | None) -> 
 
 def seen_in_view(scene: Scene, id: str, handed: Handed) -> None:
     """Notes that the agent has had the plan's text, whole, as visible context."""
-    for key, text in document.sections(scene.find(id, "plan").text).items():
-        handed.give(key, document.tidy(text))
+    for key, text in plan_text.sections(scene.find(id, "plan").text).items():
+        handed.give(key, plan_text.tidy(text))
     handed.parts.setdefault("revision", len(scene.records(id, Revision)))
 
 

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from yuu_shell.plans import document, reading
+from yuu_shell.plans import reading
 from yuu_shell.plans.differences import trimmed
 from yuu_shell.plans.writing import ORIGINS, Plans
 from yuu_shell.problem import Problem
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.changes import PutRecord
 from yuu_shell.scene.entities import new_id
 from yuu_shell.scene.plan_records import Author, Comment, Key, Span, Thread
@@ -24,7 +25,7 @@ def comment(
     section = reading.section(scene, scene.find(id, "plan").id, key)
     span = _place(quote, section.text, near)
     if quote.strip() and not span and not may_be_gone:
-        raise Problem(f"{document.name_of(key)} does not have “{shorten(quote, 80)}”. Quote it exactly.")
+        raise Problem(f"{plan_text.name_of(key)} does not have “{shorten(quote, 80)}”. Quote it exactly.")
     thread = Thread(id, new_id()[:6], key, section.text[slice(*span)] if span else quote.strip(), (said,))
     if span:
         scene.change("yuu", "durable", [PutRecord(replace(section, anchors={**section.anchors, thread.id: span}))])

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from yuu_shell.plans import threads
-from yuu_shell.plans.document import KEYS, key_of
 from yuu_shell.plans.writing import Plans
 from yuu_shell.scene.changes import DropRecord, PutRecord
 from yuu_shell.scene.plan_records import Key, Unsent
+from yuu_shell.scene.plan_text import KEYS, key_of
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, merge
 

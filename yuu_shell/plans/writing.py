@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from yuu_shell.plans import document, reading
+from yuu_shell.plans import reading
 from yuu_shell.plans.differences import follow, left_of, typed_into, written
-from yuu_shell.plans.document import HEADINGS, KEYS, tidy
 from yuu_shell.problem import Problem
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.belonging import conversation_of, plan_of
 from yuu_shell.scene.changes import Change, Edit, Operation, Origin, Put, PutLink, PutRecord, Splice, touched
 from yuu_shell.scene.entities import Box, Entity, Link, bounds, new_id
 from yuu_shell.scene.placement import GAP, SIZES, clear_to_the_right
 from yuu_shell.scene.plan_records import Author, Delta, Key, Revision, Thread
+from yuu_shell.scene.plan_text import HEADINGS, KEYS, tidy
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, difference, rewrite
 from yuu_shell.scene.view import View
@@ -42,7 +43,9 @@ class Plans:
             return plan
         beside = scene.camera.to_world(card.box) if card.pinned else card.box
         box = clear_to_the_right(scene, Box(round(beside.x + beside.width + 2 * GAP), round(beside.y), *SIZES["plan"]))
-        plan = Entity(new_id(), "plan", *box, scene.top + 1, plan_title(card.title), document.joined({}), owner=card.id)
+        plan = Entity(
+            new_id(), "plan", *box, scene.top + 1, plan_title(card.title), plan_text.joined({}), owner=card.id
+        )
         scene.edit([Put(plan), PutLink(Link(new_id(), card.id, plan.id, target_end="none"))])
         self._view.make_room(bounds([beside, box]) if box.x - beside.x < scene.camera.width else box)
         return plan
@@ -50,9 +53,9 @@ class Plans:
     def type(self, id: str, key: Key, before: str, after: str) -> None:
         """A keystroke. The section may have changed since the editor had `before`."""
         plan = self.scene.find(id, "plan")
-        texts = document.sections(plan.text)
+        texts = plan_text.sections(plan.text)
         texts[key] = typed_into(texts[key], before, as_text(after))
-        self.scene.edit([rewrite(plan, document.joined(texts))])
+        self.scene.edit([rewrite(plan, plan_text.joined(texts))])
 
     def save(self, id: str, author: Author = "user") -> None:
         """Makes a revision of the drafts, if there are any."""
@@ -60,7 +63,7 @@ class Plans:
 
     def replace(self, id: str, texts: Mapping[Key, str], note: str = "") -> None:
         """By the user. A draft that it replaces is saved first."""
-        document.joined({**document.sections(self.scene.find(id, "plan").text), **texts})
+        plan_text.joined({**plan_text.sections(self.scene.find(id, "plan").text), **texts})
         self.save(id)
         self.write(id, "user", texts, texts, note=note)
 
@@ -70,7 +73,7 @@ class Plans:
 
     def mark(self, id: str, key: Key, met: bool) -> None:
         plan = self.scene.find(id, "plan")
-        self.scene.edit([Edit(id, met=marked(plan.met, key, met, document.sections(plan.text)[key]))])
+        self.scene.edit([Edit(id, met=marked(plan.met, key, met, plan_text.sections(plan.text)[key]))])
 
     def write(
         self,
@@ -84,9 +87,9 @@ class Plans:
     ) -> None:
         """One revision and one step to undo. `shown` is `saved` with the user's drafts still in it."""
         plan = self.scene.find(id, "plan")
-        before = document.sections(plan.text)
+        before = plan_text.sections(plan.text)
         after = {**before, **shown}
-        text = document.joined(after)
+        text = plan_text.joined(after)
         emptied = Edit(id, met=tuple(key for key in HEADINGS if key in plan.met and after[key].strip()))
         self._writing = True
         try:
@@ -131,7 +134,7 @@ class Plans:
         """Speech may come before the page has said where the caret is now."""
         if (caret := self._view.caret).id != id or caret.comment:
             return
-        was, now = document.tails(before), document.tails(after)
+        was, now = plan_text.tails(before), plan_text.tails(after)
         key = next(key for key in KEYS if was[key] <= caret.from_end)
         from_end, edit = caret.from_end - was[key], difference(before[key], after[key])
         if len(before[key]) - from_end <= edit.start:
@@ -159,5 +162,5 @@ def marked(met: tuple[str, ...], key: Key, is_met: bool, text: str) -> tuple[str
     if key not in HEADINGS:
         raise Problem("The preface has no bar. Name another section.")
     if is_met and not text.strip():
-        raise Problem(f"{document.name_of(key)} is empty, so its bar cannot be met. Write it first, if only “None”.")
+        raise Problem(f"{plan_text.name_of(key)} is empty, so its bar cannot be met. Write it first, if only “None”.")
     return tuple(other for other in HEADINGS if (is_met if other == key else other in met))

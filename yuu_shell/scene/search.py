@@ -7,7 +7,7 @@ from bisect import bisect_right
 
 import msgspec
 
-from yuu_shell.plans import document
+from yuu_shell.scene import plan_text
 from yuu_shell.scene.changes import Change, Operation, touched
 from yuu_shell.scene.entities import FIXTURES, Entity, Kind
 from yuu_shell.scene.plan_records import Thread
@@ -78,7 +78,7 @@ class Search:
     def _passages(self, entity: Entity) -> list[tuple[str, str]]:
         own = [entity.title, entity.text, entity.address]
         if entity.kind == "plan":
-            own[1:2] = document.sections(entity.text).values()
+            own[1:2] = plan_text.sections(entity.text).values()
             own += [said.text for thread in self._scene.records(entity.id, Thread).values() for said in thread.comments]
         labels = [link.label for link in self._scene.links_of(entity.id) if link.source == entity.id]
         turns = self._scene.turns_of(entity.id).values()

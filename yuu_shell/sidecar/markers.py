@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
+from yuu_shell.private_files import write_private
 from yuu_shell.sidecar.compaction import Compaction, digest
-from yuu_shell.store.private import write_private
 
 KEPT_FOR = 30 * 86_400
 _log = logging.getLogger(__name__)

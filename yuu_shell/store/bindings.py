@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem, suggestion
 from yuu_shell.settings_file import parsed
-from yuu_shell.store.private import write_private
 from yuu_shell.user_files import read_optional
 
 Bindings = Mapping[str, Sequence[str]]

@@ -8,10 +8,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from yuu_shell.private_files import open_private
 from yuu_shell.problem import Problem
 from yuu_shell.scene.scene import Contents
 from yuu_shell.store.formats import Checkpoint, Damaged, TooNew, decode_checkpoint, encode_checkpoint, too_new
-from yuu_shell.store.private import open_private
 from yuu_shell.store.recovery import damaged_folder
 
 VERSION = 1

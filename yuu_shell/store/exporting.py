@@ -9,13 +9,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem
-from yuu_shell.scene import public
+from yuu_shell.scene import transcripts
 from yuu_shell.scene.entities import Entity
 from yuu_shell.scene.scene import Contents
 from yuu_shell.store import json_canvas
 from yuu_shell.store.catalog import Catalog
-from yuu_shell.store.private import write_private
 from yuu_shell.store.vault import Vault
 
 
@@ -46,7 +46,7 @@ class Exporter:
     def _entity(self, part: Contents) -> bytes:
         [entity] = part.entities
         if entity.kind not in ("file", "image"):
-            return public.plain_text(entity, part.turns).encode()
+            return transcripts.plain_text(entity, part.turns).encode()
         if (data := self._catalog.read(entity.blob)) is None:
             raise Problem(f"{entity.title} is only a placeholder, so there is nothing to save.")
         return data

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import BinaryIO
 
+from yuu_shell.private_files import open_private
 from yuu_shell.scene.changes import Change
 from yuu_shell.store.formats import JOURNAL_HEADER, encode_change
-from yuu_shell.store.private import open_private
 
 
 def journals(workspace: Path) -> dict[int, Path]:

@@ -9,9 +9,8 @@ from typing import Annotated, Any, get_args
 import msgspec
 from msgspec.structs import replace
 
-from yuu_shell.plans import document
 from yuu_shell.problem import Problem
-from yuu_shell.scene import public
+from yuu_shell.scene import plan_text, transcripts
 from yuu_shell.scene.entities import (
     FARTHEST,
     FIXTURES,
@@ -69,7 +68,7 @@ class _Own(msgspec.Struct, frozen=True, omit_defaults=True):
     scale: Annotated[float, msgspec.Meta(ge=1 / FARTHEST, le=100)] = 1
     parked: bool = False
     form: str = ""
-    turns: list[public.Line] = []
+    turns: list[transcripts.Line] = []
     draft: str = ""
     """A conversation's reply box."""
     blob: str = ""
@@ -129,7 +128,7 @@ def decode(text: str, name: str) -> Contents:
             entity, own = _entity(node, z)
             entity = replace(entity, id=new_id()) if entity.id in entities else entity
             entities[entity.id] = entity
-            turns += public.turns_of(own.turns, entity.id) if entity.kind == "conversation" else []
+            turns += transcripts.turns_of(own.turns, entity.id) if entity.kind == "conversation" else []
             records += _records(own, entity.id) if entity.kind == "plan" else []
             if note := _edited_elsewhere(node, entity):
                 entities[note.id] = note
@@ -228,8 +227,8 @@ def _entity(fields: Fields, z: int) -> tuple[Entity, _Own]:
         title = own.title or headline(own.turns[0].text if own.turns else content)
         return replace(entity, kind="conversation", title=title, text=as_text(own.draft)), own
     if own.kind == "plan":
-        title, sections = document.from_markdown(as_text(content))
-        text = document.joined(sections)
+        title, sections = plan_text.from_markdown(as_text(content))
+        text = plan_text.joined(sections)
         return replace(entity, kind="plan", title=title or own.title or "Plan", text=text, met=(*own.met,)), own
     if kind == "text":
         code = re.fullmatch(r"(`{3,})[^\n]*\n(.*)\n\1\s*", content, re.DOTALL) if own.kind == "code" else None
@@ -274,11 +273,11 @@ def _node(entity: Entity, turns: list[Turn], records: list[Record], camera: Came
     content: Fields = {"type": "text", "text": entity.text}
     match entity.kind:
         case "conversation":
-            content["text"] = public.transcript(entity.title, turns)
-            own = replace(own, kind=entity.kind, turns=list(public.lines_of(turns)), draft=entity.text)
+            content["text"] = transcripts.transcript(entity.title, turns)
+            own = replace(own, kind=entity.kind, turns=list(transcripts.lines_of(turns)), draft=entity.text)
             own = replace(own, written=zlib.crc32(content["text"].strip().encode()))
         case "plan":
-            content["text"] = public.plain_text(entity, ())
+            content["text"] = transcripts.plain_text(entity, ())
             own = replace(own, kind=entity.kind, met=list(entity.met), records=records)
         case "file" | "image":
             content = {"type": "file", "file": entity.address}

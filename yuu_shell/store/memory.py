@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from yuu_shell.notices import Notices
+from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Edit
 from yuu_shell.scene.entities import BRAIN
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, merge, rewrite
-from yuu_shell.store.private import write_private
 from yuu_shell.user_files import read_optional
 
 

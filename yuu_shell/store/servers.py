@@ -5,8 +5,8 @@ from pathlib import Path
 
 import msgspec
 
+from yuu_shell.private_files import write_private
 from yuu_shell.settings import AgentSettings
-from yuu_shell.store.private import write_private
 
 
 def servers(path: Path) -> list[AgentSettings]:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from yuu_shell.private_files import write_private
 from yuu_shell.scene.changes import Change, Operation
 from yuu_shell.store.formats import Checkpoint, encode_checkpoint
 from yuu_shell.store.journal import Journal, journals
-from yuu_shell.store.private import write_private
 from yuu_shell.store.recovery import previous, recover
 
 _INTERVAL = 5.0

@@ -14,8 +14,8 @@ from yuu_shell.plans.handed import Handed, after
 from yuu_shell.plans.writing import Plans
 from yuu_shell.scene.belonging import delegator_of, plan_of
 from yuu_shell.scene.entities import Entity, Turn
-from yuu_shell.scene.public import plain_text
 from yuu_shell.scene.text import quoted, shorten
+from yuu_shell.scene.transcripts import plain_text
 
 
 class Briefing:

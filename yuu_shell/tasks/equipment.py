@@ -11,11 +11,11 @@ from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.tools import Toolbox
 from yuu_shell.plans import board, editing, folder, prompt, reading, threads
 from yuu_shell.plans.board import Arrow
-from yuu_shell.plans.document import key_of, name_of
 from yuu_shell.plans.editing import PlanEdit
 from yuu_shell.plans.writing import Plans
 from yuu_shell.scene.belonging import plan_of
 from yuu_shell.scene.entities import Entity
+from yuu_shell.scene.plan_text import key_of, name_of
 from yuu_shell.scene.text import quoted
 from yuu_shell.sidecar.profiles import Section
 from yuu_shell.tasks.briefing import Briefing

@@ -5,8 +5,9 @@ import sys
 from argparse import Namespace
 
 from yuu_shell.problem import Misuse, Problem
-from yuu_shell.terminal.instance import Line, request
+from yuu_shell.terminal.instance import Line
 from yuu_shell.terminal.printing import Steps, show, show_json, tell
+from yuu_shell.terminal.requesting import request
 
 
 def ask(options: Namespace) -> None:

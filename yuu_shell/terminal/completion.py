@@ -7,7 +7,8 @@ from pathlib import Path
 from argcomplete.shell_integration import shellcode
 
 from yuu_shell.folders import Home
-from yuu_shell.terminal.instance import request, running
+from yuu_shell.terminal.instance import running
+from yuu_shell.terminal.requesting import request
 
 
 def completion(options: Namespace) -> None:

@@ -13,13 +13,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yuu_shell.folders import Home
 from yuu_shell.ports import HOST
-from yuu_shell.problem import NOT_RUNNING, Misuse, Problem
+from yuu_shell.problem import NOT_RUNNING, Problem
 from yuu_shell.terminal.printing import tell
 
 if TYPE_CHECKING:
     from filelock import FileLock
-
-    from yuu_shell.app import Mode
 
 Line = dict[str, Any]
 _QUIET_WAIT, _LONGEST_EXIT = 2, 30
@@ -50,28 +48,6 @@ def reach(home: Home, patient: bool = True) -> Iterator[Address | None]:
         yield address
     finally:
         lock.release()
-
-
-def request(home: Home, body: Line, hear: Callable[[Line], None] = lambda _: None, start: "Mode | None" = None) -> Any:
-    """Gives the result. With none running, `start` is the mode to run one in, for as long as this takes."""
-    results = []
-    encoded = json.dumps(body, ensure_ascii=False).encode(errors="replace")
-
-    def take(line: Line) -> None:
-        if "error" in line:
-            raise (Misuse if line["misuse"] else Problem)(line["error"])
-        results.append(line["result"]) if "result" in line else hear(line)
-
-    with reach(home, patient=bool(start)) as address:
-        if address:
-            post(address, encoded, take)
-        elif start:
-            from yuu_shell.terminal.launch import answer_once
-
-            answer_once(home, start, encoded, take)
-        else:
-            raise Problem(NOT_RUNNING.replace("`yuu`", "`yuu --dev`") if home.dev else NOT_RUNNING)
-    return results[0] if results else None
 
 
 def wait_for_exit(home: Home) -> None:

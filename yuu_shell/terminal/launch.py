@@ -20,9 +20,9 @@ from urllib.parse import urlsplit
 import msgspec
 
 from yuu_shell.folders import Home
+from yuu_shell.private_files import open_private, write_private
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes.downloads import keep_copilot_with_the_models
-from yuu_shell.store.private import open_private, write_private
 from yuu_shell.terminal.instance import Address, Line, post, reach
 from yuu_shell.terminal.printing import Steps, show, show_json, tell
 from yuu_shell.window import browser

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from yuu_shell.problem import Misuse, Problem
-from yuu_shell.terminal.instance import request, wait_for_exit
+from yuu_shell.terminal.instance import wait_for_exit
 from yuu_shell.terminal.printing import show, show_json, tell
+from yuu_shell.terminal.requesting import request
 
 
 def status(options: Namespace) -> None:

@@ -10,7 +10,7 @@ from typing import Annotated
 import msgspec
 
 from yuu_shell import folders
-from yuu_shell.store.private import write_private
+from yuu_shell.private_files import write_private
 from yuu_shell.window.host import Icon
 
 _ICON_SIDE = 128

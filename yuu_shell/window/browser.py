@@ -6,7 +6,7 @@ import webbrowser
 from html import escape
 from pathlib import Path
 
-from yuu_shell.store.private import write_private
+from yuu_shell.private_files import write_private
 
 _DOOR = """<!doctype html>
 <meta charset="utf-8">

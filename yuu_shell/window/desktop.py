@@ -17,12 +17,12 @@ from yuu_shell.dictation.titles import TitleReader
 from yuu_shell.folders import Home
 from yuu_shell.notices import Notices
 from yuu_shell.orchestrator.events import Events
+from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes.downloads import Progress
 from yuu_shell.runtimes.host import host_runtime
 from yuu_shell.scene.changes import SetTheme
 from yuu_shell.scene.scene import Scene
-from yuu_shell.store.private import write_private
 from yuu_shell.window import appearance, gl_probe, host
 
 _heard = msgspec.json.Decoder(Heard)

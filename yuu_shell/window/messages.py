@@ -6,7 +6,7 @@ import msgspec
 
 from yuu_shell.calls.call import Phase
 from yuu_shell.commands.shortcuts import Shortcut
-from yuu_shell.notices import Notice
+from yuu_shell.notices import Cue, Notice
 from yuu_shell.orchestrator.microphone import State
 from yuu_shell.plans.showing import PlanView
 from yuu_shell.scene.entities import FARTHEST, Camera, End, Kind, Side, Theme, TurnKind, TurnState
@@ -139,13 +139,6 @@ class Result(msgspec.Struct):
     number: int
     value: Any
     error: str
-
-
-class Cue(msgspec.Struct):
-    """Something for the page to carry out."""
-
-    command: str
-    argument: str = ""
 
 
 class Update(msgspec.Struct, omit_defaults=True):

@@ -12,7 +12,7 @@ from yuu_shell.coding.coders import Coders
 from yuu_shell.commands.shortcuts import Shortcuts
 from yuu_shell.commands.table import Commands, decoded
 from yuu_shell.dictation.messages import Control
-from yuu_shell.notices import Notice
+from yuu_shell.notices import Cue, Notice
 from yuu_shell.problem import Problem, explanation
 from yuu_shell.scene.changes import Change, DropTurn, Edit, Operation, PutLink, PutTurn, Select, touched
 from yuu_shell.scene.entities import Entity
@@ -20,7 +20,7 @@ from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text, merge, rewrite
 from yuu_shell.scene.view import Caret, View
 from yuu_shell.window import messages, views
-from yuu_shell.window.messages import Body, Cue, FromPage, Live, Result, Update
+from yuu_shell.window.messages import Body, FromPage, Live, Result, Update
 from yuu_shell.window.tabs import Tabs
 
 _TURNS_AT_A_TIME = 20

@@ -2,9 +2,8 @@
 
 import secrets
 
-from yuu_shell.notices import Notice
+from yuu_shell.notices import Cue, Notice
 from yuu_shell.ports import HOST, listen
-from yuu_shell.window.messages import Cue
 from yuu_shell.window.page import Page
 from yuu_shell.window.tabs import Tabs
 

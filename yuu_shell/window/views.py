@@ -30,7 +30,7 @@ def link_view(k: Link) -> LinkView:
 
 
 def turn_view(t: Turn) -> TurnView:
-    from yuu_shell.window import markdown
+    from yuu_shell.rendering import markdown
 
     return TurnView(
         t.id,
@@ -76,7 +76,7 @@ def body(scene: Scene, entity: Entity, turns: list[str], earlier: int) -> Body:
     if entity.kind == "plan":
         return Body(entity.id, "", html, [], 0, entity.scroll, about, plan=plan_view(scene, entity))
     # Not needed for the first frame.
-    from yuu_shell.window import charts, markdown
+    from yuu_shell.rendering import charts, markdown
 
     if entity.kind == "code":
         html, about = markdown.render_code(text, entity.form), entity.form

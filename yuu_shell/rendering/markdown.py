@@ -12,10 +12,10 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from markdown_it.utils import OptionsDict
 
+from yuu_shell.rendering.maths import add_maths
+from yuu_shell.rendering.patience import for_at_most
 from yuu_shell.scene.obsidian import with_embeds
 from yuu_shell.scene.text import without_front_matter
-from yuu_shell.window.maths import add_maths
-from yuu_shell.window.patience import for_at_most
 
 # Past these lengths, the time that it takes would be felt.
 LONGEST_MARKDOWN, LONGEST_HIGHLIGHT, SECONDS = 100_000, 10_000, 0.5

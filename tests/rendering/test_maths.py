@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yuu_shell.window.markdown import render
+from yuu_shell.rendering.markdown import render
 
 _MARKS = r"$ $$ \( \) \[ \] { } ^ _ & \\ x 2 - > ` <b> &lt;i&gt; {0} {all} ]"
 _COMMANDS = r"\frac \sqrt[ \text{ \left( \right) \begin{pmatrix} \end{pmatrix} \href{a} \hat \cancel \def"

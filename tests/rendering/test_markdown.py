@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yuu_shell.window.markdown import render
+from yuu_shell.rendering.markdown import render
 
 PIECES = [
     *["<script>alert(1)</script>", "<img src=x onerror=alert(1)>", "![a](http://example.com/a.png)", "<iframe>"],

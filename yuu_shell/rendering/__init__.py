@@ -1,0 +1,1 @@
+"""Markdown, code, maths and charts, as HTML that is safe to show."""
