@@ -27,6 +27,21 @@ def python_module(name: str) -> list[str]:
     return [sys.executable, "-P", "-m", name]
 
 
+class Deaths:
+    """How many times in a row a process has died young. Each makes the pause before its next start longer."""
+
+    def __init__(self) -> None:
+        self._count, self._began = 0, time.monotonic()
+
+    def add(self) -> int:
+        self._count = self._count + 1 if time.monotonic() - self._began < _STEADY else 1
+        return self._count
+
+    async def pause(self) -> None:
+        await asyncio.sleep(min(_STEADY, 0.1 * 3 ** min(self._count - 1, 9)))
+        self._began = time.monotonic()
+
+
 class Child(Generic[Said]):
     def __init__(
         self,
@@ -52,13 +67,11 @@ class Child(Generic[Said]):
 
     async def keep_running(self, started: Callable[[], None], ended: Callable[[int], None]) -> None:
         """Restarts it, ever more slowly. `ended` hears how many times in a row it has died young."""
-        deaths = 0
+        deaths = Deaths()
         while True:
-            began = time.monotonic()
             await self.run(started)
-            deaths = deaths + 1 if time.monotonic() - began < _STEADY else 1
-            ended(deaths)
-            await asyncio.sleep(min(_STEADY, 0.1 * 3 ** min(deaths - 1, 9)))
+            ended(deaths.add())
+            await deaths.pause()
 
     async def spawn(self) -> asyncio.subprocess.Process:
         """May come before `run`, to give it a head start."""

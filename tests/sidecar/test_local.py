@@ -5,7 +5,7 @@ import pytest
 
 from tests.rig.sidecar import PROFILE, Sidecar
 from yuu_shell.sidecar.backends.slots import Slot, best_slot
-from yuu_shell.sidecar.messages import Compacted, Prefill, Prefilled, Token
+from yuu_shell.sidecar.messages import Compacted, Prefill, Prefilled, Ready, Token
 from yuu_shell.sidecar.profiles import Exchange
 
 QUESTION = "What is the capital of France?"
@@ -58,13 +58,15 @@ async def test_a_long_history_is_compacted_and_a_thought_that_cannot_fit_is_refu
     assert "longer than the model can read" in (await local.ask("many words " * 3000)).error
 
 
-async def test_llama_cpp_killed_in_mid_reply_fails_that_turn_and_is_started_again(local):
+async def test_llama_cpp_killed_in_mid_reply_fails_that_turn_and_comes_back_unasked(local):
     request = local.begin("Write a long story about a lighthouse.")
     await local.hears(Token)
     assert {link.laddr.ip for link in llama_server().net_connections()} == {"127.0.0.1"}
     llama_server().kill()
+    local.said[:] = local.heard(Token)
 
     assert "The local model broke off" in (await local.finish(request)).error
+    await local.hears(Ready)
     assert "Paris" in (await local.ask(QUESTION)).text
 
 

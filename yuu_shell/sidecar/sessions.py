@@ -53,6 +53,7 @@ class Sessions:
         self._requests: dict[str, asyncio.Task[None]] = {}
         self._chores: set[asyncio.Task[None]] = set()
         self._prefilling: asyncio.Task[None] | None = None
+        self._reviving: asyncio.Task[None] | None = None
         self._calls: dict[str, asyncio.Future[str]] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._opening: Profile = get_args(Profile)[0]
@@ -62,9 +63,11 @@ class Sessions:
         backend = self._backend
         match message:
             case Configure(settings):
-                if backend:
+                if backend and self._reviving:
+                    self._reviving.cancel()
                     self._chore(backend.close(after=list(self._requests.values())))
                 self._backend = backend_for(settings, self._home, self._say)
+                self._reviving = self._chore(self._revive(self._backend))
                 if not message.wait:
                     self._chore(self._prepare(self._backend))
             case Ask(request) if backend:
@@ -106,6 +109,11 @@ class Sessions:
                 self._say(Unready(str(problem)))
             if for_an_ask:
                 raise problem from None
+
+    async def _revive(self, backend: Backend) -> None:
+        while True:
+            await backend.death()
+            await self._prepare(backend)
 
     async def _answer(self, backend: Backend, ask: Ask) -> None:
         def retrying(cause: str, wait: float) -> None:

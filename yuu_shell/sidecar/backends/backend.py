@@ -85,6 +85,10 @@ class Backend(ABC):
             self._starting = asyncio.create_task(self._restart())
         await asyncio.shield(self._starting)
 
+    async def death(self) -> None:
+        """Returns when a process that it runs on has died, and is due to be started again."""
+        await asyncio.Event().wait()
+
     async def running(self) -> bool:
         """Waits for a start that is under way, and revives one that died. It never makes the first start."""
         if self._starting:

@@ -134,6 +134,8 @@ class LlamaClient:
         piece = _TILE * max(1, int(self._rate * _MOMENT / _TILE))
         slot.tokens = tokens[: slot.shared(tokens) + (max(piece, _TILE) if piece > _TILE // 2 else piece)]
         self._piece = asyncio.create_task(self._post("completion", prompt=slot.tokens, n_predict=0, id_slot=slot.id))
+        # Whoever wanted it may be gone by the time that it fails.
+        self._piece.add_done_callback(lambda piece: piece.cancelled() or piece.exception())
         await asyncio.shield(self._piece)
 
     async def _post(self, path: str, **fields: Any) -> Any:

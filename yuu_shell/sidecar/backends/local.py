@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from yuu_shell.children import Child, python_module
+from yuu_shell.children import Child, Deaths, python_module
 from yuu_shell.folders import Home
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes import chat
@@ -42,6 +42,13 @@ class LocalBackend(Backend):
         self._server: LlamaClient | None = None
         self._choice: chat.Choice | None = None
         self._upgrading = False
+        self._deaths, self._died = Deaths(), asyncio.Event()
+
+    async def death(self) -> None:
+        await self._died.wait()
+        self._deaths.add()
+        await self._deaths.pause()
+        self._died.clear()
 
     async def count(self, request: Request) -> int:
         try:
@@ -99,6 +106,15 @@ class LocalBackend(Backend):
     async def _start(self) -> None:
         choice = self._choice = await asyncio.to_thread(chat.choose, self.settings.model, self._report)
         self._report(Progress(f"Loading {choice.name}"))
+        # A server that is killed as it loads cannot be told from one that cannot load, except by trying again.
+        try:
+            process = await self._load(choice)
+        except Problem:
+            await self._stop()
+            process = await self._load(choice)
+        process.add_done_callback(lambda _: None if process.cancelled() else self._died.set())
+
+    async def _load(self, choice: chat.Choice) -> asyncio.Task[None]:
         listening: asyncio.Future[llama_server.Listening] = asyncio.get_running_loop().create_future()
         decoder = msgspec.json.Decoder(llama_server.Listening)
         child = Child(python_module(llama_server.__name__), decoder, listening.set_result)
@@ -118,6 +134,7 @@ class LocalBackend(Backend):
             prefill_rate=await self._server.measure(),
             calls_tools=await self._server.calls_tools(),
         )
+        return self._process
 
     def _alive(self) -> bool:
         return bool(self._process and not self._process.done())
