@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any, Callable
 from urllib.parse import urldefrag, urlsplit
 
@@ -40,7 +41,8 @@ class Guard:
         browser.Reload()
 
     def OnConsoleMessage(self, message: str, line: int, **_: Any) -> bool:
-        print(f"{self._page} page, line {line}: {message!a}", flush=True)
+        with suppress(OSError):  # The log's disk may be full.
+            print(f"{self._page} page, line {line}: {message!a}", flush=True)
         return True
 
     def _refuse_unless(self, allowed: bool, what: str) -> bool:

@@ -41,7 +41,8 @@ class Parent(Generic[Told]):
             asyncio.new_event_loop().run_until_complete(main)
         except BaseException:
             traceback.print_exc()
-        os._exit(1)
+        finally:
+            os._exit(1)
 
     async def next(self) -> Told:
         return self._decoder.decode(await asyncio.to_thread(self._told.get))

@@ -45,7 +45,7 @@ class Desktop:
         self._addresses: dict[host.PageName, str] = {}
         self._titles = TitleReader()
         self._shown, self._moved = asyncio.Event(), asyncio.Event()
-        self._has_icon = False
+        self._has_icon, self._failures = False, 0
 
     @property
     def pid(self) -> int | None:
@@ -134,7 +134,8 @@ class Desktop:
         if self._host and deaths >= 2:
             self._host.process.command = host.host_command(self._host.runtime, gpu=False)
             self._host = self._host._replace(gpu=False)
-        if deaths >= _ATTEMPTS and not self._shown.is_set():
+        self._failures = 0 if self._shown.is_set() else self._failures + 1
+        if self._failures == _ATTEMPTS:
             raise Problem(
                 "The window could not open. `yuu doctor` checks the display, yuu.log has the details, "
                 "and `yuu --headless` runs without a window."
