@@ -1,12 +1,16 @@
 """`canvas.db`: the bytes of pictures and files, and the snapshots."""
 
 import hashlib
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from yuu_shell.problem import Problem
 from yuu_shell.scene.scene import Contents
@@ -24,7 +28,11 @@ _TABLES = f"""
     PRAGMA user_version = {VERSION};
     COMMIT;
 """
+# Made by the first write that needs it, so that an older file opens on a full disk.
+_UNUSED = "CREATE TABLE IF NOT EXISTS unused (digest TEXT PRIMARY KEY, since REAL NOT NULL)"
 _PATIENCE = 60
+KEPT_UNUSED_FOR = 30 * 86_400
+"""A card that was cut may still be on the clipboard."""
 
 
 class Snapshot(NamedTuple):
@@ -54,13 +62,34 @@ class Catalog:
         """Gives the digest that the bytes are known by. The same bytes are kept once."""
         digest = hashlib.sha256(data).hexdigest()
         with self._open() as database:
+            database.execute(_UNUSED)
             database.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?)", (digest, data))
+            database.execute("DELETE FROM unused WHERE digest = ?", (digest,))
         return digest
 
     def read(self, digest: str) -> bytes | None:
         with self._open() as database:
             row = database.execute("SELECT bytes FROM blobs WHERE digest = ?", (digest,)).fetchone()
         return row[0] if row else None
+
+    def sweep(self, contents: Contents) -> None:
+        """Drops bytes that have long been in neither the scene, as it was opened, nor a snapshot. It can be slow."""
+        # A file that was set aside may refer to any of them.
+        if not self._path.exists() or any(self._path.parent.glob("*-damaged-*")):
+            return
+        with suppress(Problem), self._open() as database:
+            unused = {digest for [digest] in database.execute("SELECT digest FROM blobs").fetchall()}
+            for scene in chain([contents], (self.snapshot(snapshot.name) for snapshot in self.snapshots())):
+                if not (unused := unused and unused - _digests(scene)):
+                    break
+            database.execute(_UNUSED)
+            known = dict(database.execute("SELECT digest, since FROM unused"))
+            database.executemany("DELETE FROM unused WHERE digest = ?", zip(known.keys() - unused))
+            database.executemany("INSERT INTO unused VALUES (?, ?)", ((d, time.time()) for d in unused - known.keys()))
+            long_ago = time.time() - KEPT_UNUSED_FOR
+            old = "DELETE FROM blobs WHERE digest IN (SELECT digest FROM unused WHERE since < ?)"
+            if database.execute(old, [long_ago]).rowcount:
+                database.executescript("VACUUM")
 
     def snapshots(self) -> list[Snapshot]:
         """The newest first."""
@@ -111,6 +140,11 @@ class Catalog:
             raise Problem(
                 f"Yuu cannot use {self._path}: {error}. Make room there, or make it writable, and try again."
             ) from error
+
+
+def _digests(contents: Contents) -> set[str]:
+    """Every text of that shape, whichever field holds it. MessagePack begins one with these two bytes."""
+    return {found.decode() for found in re.findall(rb"\xd9\x40([0-9a-f]{64})", msgspec.msgpack.encode(contents))}
 
 
 def _no_snapshot(name: str) -> Problem:
