@@ -2,7 +2,7 @@
 rig_packages=(
     chromium firefox-esr fonts-dejavu-core fonts-inter fonts-noto-color-emoji fonts-wqy-microhei git iproute2 libgl1
     libgl1-mesa-dri openbox pulseaudio pulseaudio-utils python3-venv tk tkdnd wmctrl x11-utils x11-xkb-utils xclip
-    dbus-daemon espeak-ng fish procps xdotool xvfb zsh
+    dbus-daemon espeak-ng fish libfaketime procps xdotool xvfb zsh
 )
 
 install_system_packages() {

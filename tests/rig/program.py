@@ -27,7 +27,7 @@ class Program:
         self.home.mkdir(parents=True, exist_ok=True)
         inherited = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
         self.environment = {**inherited, "YUU_HOME": str(home), "LC_ALL": "C.UTF-8", **environment}
-        self.process = None
+        self.process, self.output = None, self.home.with_suffix(".output")
         self._changed = threading.Event()
         self._watcher = None
 
@@ -63,7 +63,6 @@ class Program:
 
     def spawn(self, *arguments):
         (self.home / f"{self.prefix}running.json").unlink(missing_ok=True)
-        self.output = self.home.with_suffix(".output")
         with self.output.open("w") as output:
             self.process = subprocess.Popen(
                 [*self.command, *arguments], env=self.environment, cwd=self.home, stdout=output, stderr=output

@@ -33,10 +33,11 @@ def hub(tmp_path, monkeypatch):
             self.send_response(403 if refused else 206 if start else 200)
             self.send_header("Content-Length", 0 if refused else len(WEIGHTS) - start)
             self.end_headers()
-            self.wfile.write(b"" if refused else WEIGHTS[start:])
+            self.wfile.write(b"" if refused else WEIGHTS[start : server.cut_at])
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.starts, server.refused, server.handle_error = [], set(), lambda *_: None
+        server.cut_at = None
         template = f"http://127.0.0.1:{server.server_port}/{{repo_id}}/{{revision}}/{{filename}}"
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
@@ -73,6 +74,18 @@ def test_an_interrupted_download_resumes(hub, monkeypatch):
 
     assert model("a").install(print).read_bytes() == WEIGHTS
     assert hub.starts[1] > 1 << 20
+
+
+def test_a_download_that_the_network_cuts_halfway_says_so_and_goes_on_from_there(hub, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    hub.cut_at = len(WEIGHTS) // 2
+    with pytest.raises(Problem, match="Check the network"):
+        model("a").install(print)
+    assert not model("a").installed()
+
+    hub.cut_at = None
+    assert model("a").install(print).read_bytes() == WEIGHTS
+    assert hub.starts[-1] == len(WEIGHTS) // 2
 
 
 def test_a_file_that_is_not_the_pinned_one_is_discarded(hub):

@@ -83,6 +83,11 @@ async def test_a_journal_cut_anywhere_gives_the_changes_before_the_cut(path, tmp
         assert not recovered.warning
 
 
+def test_a_journal_that_a_power_cut_has_zeroed_is_called_damaged(path):
+    path.with_suffix(".0.journal").write_bytes(bytes(300))
+    assert "workspace.0.journal was damaged" in recover(path).warning
+
+
 async def test_an_unchanged_scene_and_a_transient_change_write_nothing(path):
     await save_in_turn(path, "a")
     before = files(path.parent)

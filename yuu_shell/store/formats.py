@@ -51,8 +51,10 @@ def encode_change(change: Change) -> bytes:
 
 def decode_journal(data: bytes) -> list[Change | None]:
     """None stands for a damaged line. A last line without its end was never acknowledged, and is left out."""
-    changes: list[Change | None] = []
-    for line in _body(data).split(b"\n")[:-1]:
+    *lines, unended = _body(data).split(b"\n")
+    # No write that was cut short has a zero in it. A power cut can leave them where the last changes were.
+    changes: list[Change | None] = [None] if b"\0" in unended else []
+    for line in lines:
         try:
             changes.append(_change_decoder.decode(line))
         except ValueError:

@@ -23,6 +23,10 @@ class Journal:
         self._file: BinaryIO | None = None
         self._held = bytearray()
 
+    @property
+    def holds_some(self) -> bool:
+        return bool(self._held)
+
     def append(self, change: Change) -> None:
         if not self._file and not self._held:
             self._held += JOURNAL_HEADER

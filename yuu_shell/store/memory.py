@@ -31,7 +31,10 @@ class Memory:
         """With None, the draft. The text that it replaces is kept beside it."""
         text = self._scene.entities[BRAIN].text if text is None else as_text(text)
         try:
-            write_private(self._path.resolve(), text.encode(), keep_as=self._path.with_suffix(".previous.txt"))
+            # Copied and not moved, or a kill between the two would leave no memory.
+            if self._path.exists():
+                write_private(self._path.with_suffix(".previous.txt"), self._path.read_bytes())
+            write_private(self._path.resolve(), text.encode())
         except OSError as error:
             raise Problem(f"Could not save {self._path}: {error.strerror}. Make room there, and save again.") from error
         self._hold(text, text)

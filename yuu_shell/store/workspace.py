@@ -1,9 +1,11 @@
 """Keeps a scene saved: each change in the journal at once, and a checkpoint every few seconds."""
 
 import asyncio
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from yuu_shell.scene.changes import Change, Operation
@@ -15,6 +17,7 @@ from yuu_shell.store.recovery import previous, recover
 _INTERVAL = 5.0
 # A huge scene is saved less often, so that saving takes no more than this share of the time.
 _SHARE = 0.02
+_RESERVE = 2 << 20
 
 
 class Workspace:
@@ -26,6 +29,8 @@ class Workspace:
         self.failure = ""
         self._checkpoint = recovered.checkpoint
         self._journal = Journal(path, recovered.next_journal)
+        self._reserve = path.with_suffix(".reserve")
+        """Room for the changes that a full disk is still refusing when Yuu has to close."""
         self._writer = ThreadPoolExecutor(1)
         self._behind = asyncio.Event()
         if recovered.behind:
@@ -39,6 +44,10 @@ class Workspace:
             started = time.monotonic()
             await self.save()
             took = time.monotonic() - started
+            if not self.failure and not self._reserve.exists():
+                with suppress(OSError):
+                    # Zeros would take no room on a disk that compresses.
+                    await asyncio.to_thread(write_private, self._reserve, os.urandom(_RESERVE))
 
     async def save(self) -> None:
         if not self._behind.is_set():
@@ -59,6 +68,12 @@ class Workspace:
 
     async def close(self) -> None:
         await self.save()
+        with suppress(OSError):
+            if self._journal.holds_some:
+                self._reserve.unlink(missing_ok=True)
+                self._journal.flush()
+            # Without a checkpoint, the next start only has more to replay.
+            self.failure = ""
         self._writer.shutdown()
         self._journal.close()
 

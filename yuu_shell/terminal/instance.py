@@ -123,11 +123,16 @@ def running(home: Home) -> Address | None:
                 fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except BlockingIOError:
                 return _published(home)
+            # Before any start takes the lock, or a second start would find the old address under the new lock.
+            home.address.unlink()
     return None
 
 
 def _published(home: Home) -> Address:
-    return Address(**json.loads(home.address.read_bytes()))
+    try:
+        return Address(**json.loads(home.address.read_bytes()))
+    except (ValueError, TypeError) as error:
+        raise Problem(f"Yuu is running, but {home.address} is damaged. Close Yuu and start it again.") from error
 
 
 def _address_or_lock(home: Home, lock: "FileLock", patient: bool) -> Address | None:
