@@ -1,6 +1,7 @@
 import psutil
 import pytest
 
+from tests.rig.processes import playing
 from yuu_shell.window import gl_probe
 
 pytestmark = pytest.mark.window
@@ -65,11 +66,10 @@ def test_a_second_start_raises_the_first(desk):
 def test_a_crashed_renderer_comes_back(desk):
     desk.type("Still here")
     desk.until(lambda: desk.scratchpad() == "Still here")
-    search = "pgrep", "--pgroup", str(desk.status()["pids"]["host"]), "--full", "--", "--type=renderer"
-    renderers = desk.screen.run(*search).split()
+    renderers = playing(desk, "renderer")
     assert len(renderers) == 2
     for renderer in renderers:
-        psutil.Process(int(renderer)).kill()
+        renderer.kill()
 
     desk.until(lambda: len(desk.events("window.crash")) == 2 and desk.status()["ready"])
     assert desk.sees("$('.scratchpad textarea').value") == "Still here"
