@@ -117,7 +117,8 @@ def main() -> None:
         "log_file": os.devnull,
         "log_severity": cef.LOGSEVERITY_ERROR,
     }
-    cef.Initialize(settings, {"force-device-scale-factor": str(scale), **dict.fromkeys(sys.argv[1:], "")})
+    switches = {"force-device-scale-factor": str(scale), "js-flags": "--expose-gc"}
+    cef.Initialize(settings, {**switches, **dict.fromkeys(sys.argv[1:], "")})
     running.set()
     cef.MessageLoop()
     end()

@@ -1,7 +1,6 @@
 """Turns, dictation and calls at once, for long: memory, threads and file handles must stay flat."""
 
 import itertools
-import statistics
 import sys
 import threading
 import time
@@ -24,10 +23,11 @@ from yuu_shell.store.recovery import recover
 SAMPLES = 200
 TURNS_IN_A_CONVERSATION = 25
 STAGES = {"after warm-up": (0.25, 0.4), "middle": (0.55, 0.7), "end": (0.85, 1)}
-"""Each figure is the median of the samples in that part of the run."""
+"""Each figure is the lower quartile of the samples in that part of the run, so that a call does not count as growth."""
 # What may be added between the first stage and the last, besides the conversations themselves.
 SLACK_MB, SLACK_SHARE, SLACK_THREADS, SLACK_FILES = 10, 0.05, 3, 3
-BYTES_FOR_ONE_STORED = 3
+BYTES_FOR_ONE_STORED = 5
+"""Python holds a text that is not plain ASCII in two bytes and again as UTF-8; a checkpoint takes two more."""
 SENTENCES = [
     "We should plan a weekend in Lisbon, and take the early train.",
     "Remind me what the budget for the kitchen was.",
@@ -130,14 +130,16 @@ def _sample(desk):
 def _report(samples, stored):
     """The voice runs only during a call, so a short run may miss it in a stage."""
     rows, failures = [], []
+    first_stage, *_, last_stage = STAGES.values()
+    conversations = BYTES_FOR_ONE_STORED * stored * (last_stage[0] - first_stage[0])
     for name, taken in samples.items():
         parts = [[sample for share, sample in taken if start < share <= end] for start, end in STAGES.values()]
-        stages = [Sample(*map(statistics.median, zip(*part, strict=True))) for part in parts if part]
+        stages = [Sample(*np.percentile(part, 25, axis=0)) for part in parts if part]
         if len(stages) < len(STAGES):
             continue
         columns = [" / ".join(f"{value:.0f}" for value in values) for values in zip(*stages, strict=True)]
         rows.append([name, *columns])
-        memory = SLACK_MB + SLACK_SHARE * stages[0].megabytes + BYTES_FOR_ONE_STORED * stored * (name == "shell")
+        memory = SLACK_MB + SLACK_SHARE * stages[0].megabytes + conversations * (name == "shell")
         for what, first, last, slack in zip(
             Sample._fields, stages[0], stages[-1], (memory, SLACK_THREADS, SLACK_FILES), strict=True
         ):

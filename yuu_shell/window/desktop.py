@@ -28,6 +28,7 @@ from yuu_shell.window import appearance, gl_probe, host
 _heard = msgspec.json.Decoder(Heard)
 _ATTEMPTS = 4
 _COMES_TO_REST = 0.5
+_COLLECTS_EVERY = 30
 
 
 class Desktop:
@@ -44,7 +45,7 @@ class Desktop:
         self._host, self._told = early, early is not None
         self._addresses: dict[host.PageName, str] = {}
         self._titles = TitleReader()
-        self._shown, self._moved = asyncio.Event(), asyncio.Event()
+        self._shown, self._moved, self._worked = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._has_icon, self._failures = False, 0
 
     @property
@@ -53,7 +54,8 @@ class Desktop:
 
     async def run(self) -> None:
         # A window that has had a head start does not wait for the probe. Its answer is for the next start.
-        beside = [self._follow_theme(), self._follow_window(), *([self._probe_later()] if self._host else [])]
+        beside = [self._probe_later()] if self._host else []
+        beside += [self._follow_theme(), self._follow_window(), self._collect_garbage()]
         tasks = [asyncio.create_task(work) for work in beside]
         try:
             self._host = self._host or host.new_host(await self._fetch_runtime(), await self._probe(), self._log)
@@ -122,6 +124,13 @@ class Desktop:
                 self._has_icon = True
                 self.send(await in_background(appearance.icon))
 
+    async def _collect_garbage(self) -> None:
+        """Chromium 66 goes by the script's heap, and overlooks the megabytes that old tracks and messages hold."""
+        while await self._worked.wait():
+            await asyncio.sleep(_COLLECTS_EVERY)
+            self._worked.clear()
+            self.send(host.Execute("dictation", "gc()"))
+
     def _started(self) -> None:
         self._has_icon = False
         self._events.record("window.start", gpu=bool(self._host and self._host.gpu))
@@ -147,6 +156,7 @@ class Desktop:
             case host.Title("dictation", title):
                 if message := self._titles.read(title):
                     self._shown.set()
+                    self._worked.set()
                     self.on_heard(_heard.decode(message), "title")
             case host.Link(url) if url.startswith("file:"):
                 self.on_dropped(unquote(urlsplit(url).path))
