@@ -37,7 +37,7 @@ LATEST_KILL = 1.2
 """Seconds after the last one was recovered from. The work goes on throughout."""
 AGAIN = 0.15
 """The share of victims that are killed once more, while they start."""
-PATIENCE = 120
+PATIENCE = 90
 QUESTIONS = ["What is two and two?", "Is ice cold?", "What is the capital of France?", "Is the sea blue?"]
 
 
