@@ -5,11 +5,12 @@ import os
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
 from yuu_shell.api import Api
-from yuu_shell.background import Signal
+from yuu_shell.background import Signal, in_background
 from yuu_shell.browsing.cards import WebCards
 from yuu_shell.calls.phone import Phone
 from yuu_shell.calls.switchboard import Switchboard
@@ -53,6 +54,7 @@ from yuu_shell.plans.writing import Plans
 from yuu_shell.problem import Problem
 from yuu_shell.reloading import follow_source
 from yuu_shell.scene.parking import LOT
+from yuu_shell.scene.scene import Contents
 from yuu_shell.scene.undo import Undo
 from yuu_shell.scene.view import View
 from yuu_shell.settings import read_settings
@@ -225,6 +227,7 @@ class App:
             )
             work.append(self._behind_the_canvas(lambda: self._bindings.follow(self.ending)))
             work += [self._behind_the_canvas(self._look_ahead), self._web.run()]
+            work.append(self._behind_the_canvas(partial(self._sweep, self._scene.contents())))
         if self.api.stays and self._home.dev:
             work.append(self._behind_the_canvas(self._follow_source))
         if self._mode != "scene only":
@@ -237,6 +240,10 @@ class App:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._drawn.wait(), _HEAD_START)
         await work()
+
+    async def _sweep(self, opened: Contents) -> None:
+        await in_background(lambda: self._catalog.sweep(opened))
+        await self.ending.wait()
 
     async def _look_ahead(self) -> None:
         def share_cores(event: Event) -> None:

@@ -123,6 +123,14 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main() -> int:
+    code = _run()
+    # Python aborts if it winds down under a thread that is in native code, such as one that is loading a model.
+    if len(sys._current_frames()) > 1:
+        os._exit(code)
+    return code
+
+
+def _run() -> int:
     arguments = parser()
     if "_ARGCOMPLETE" in os.environ:
         import argcomplete

@@ -126,12 +126,15 @@ export class Line {
     const channel = peer.createDataChannel("transcript");
     const silent = Object.assign(track.clone(), { enabled: false });
     this.parts = { peer, channel, sender: peer.addTrack(silent, new MediaStream([silent])) };
+    let opened = false;
     const fail = (/** @type {string} */ text) => {
       if (!this.parts || this.parts.peer !== peer) return;
       this.parts = null;
       silent.stop();
       peer.close();
       this.say({ type: "status", state: "failed", text: `${text} Turn dictation off and on to try again.` });
+      // A line that has worked is made again. No connection outlasts a suspend.
+      if (opened) this.connect();
     };
     channel.onclose = () => fail("The dictation service went away.");
     peer.oniceconnectionstatechange = () =>
@@ -142,6 +145,7 @@ export class Line {
     };
     channel.onmessage = (event) => this.hear(JSON.parse(event.data));
     channel.onopen = () => {
+      opened = true;
       this.send(this.on);
       silent.stop();
       this.request({ type: "language", code: this.language });

@@ -22,7 +22,7 @@ def frames_in(seconds: float) -> int:
 
 class Framer:
     def __init__(self) -> None:
-        self._resampler = av.AudioResampler("flt", None, RATE, frame_size=FRAME)
+        self._resampler = av.AudioResampler("flt", None, RATE, frame_size=FRAME, threads=1)
 
     def frames(self, sound: av.AudioFrame | None) -> list[Samples]:
         """None ends the stream, and gives what is left, padded."""

@@ -89,6 +89,7 @@ def _playable(sound: Sound) -> Pcm:
     if not len(heard := np.flatnonzero(abs(samples) > _AUDIBLE)):
         return samples[:0]
     frame = av.AudioFrame.from_ndarray(samples[None, max(0, heard[0] - sound.rate // 100) :], "s16", "mono")
-    frame.sample_rate, resampler = sound.rate, av.AudioResampler("s16", "mono", VOICE_RATE)
+    # Any other threads would live on until the resampler is collected.
+    frame.sample_rate, resampler = sound.rate, av.AudioResampler("s16", "mono", VOICE_RATE, threads=1)
     pieces = resampler.resample(frame) + resampler.resample(None)
     return np.concatenate([np.asarray(piece.to_ndarray()[0], np.int16) for piece in pieces])

@@ -1,6 +1,5 @@
 """Follows a reply as it streams, and does what its decision says, as far as that is allowed."""
 
-import time
 from typing import Literal
 
 from yuu_shell.orchestrator import context, replies, showcase
@@ -11,6 +10,7 @@ from yuu_shell.orchestrator.requests import Request
 from yuu_shell.orchestrator.results import Results
 from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.showcase import Piece
+from yuu_shell.scene.clock import turn_time
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import MAX_TEXT
 from yuu_shell.sidecar.messages import Answer, Done, Failed, Retrying, Started, Token
@@ -126,7 +126,7 @@ class Answers:
                 error=error,
                 reply=words,
                 raw=raw,
-                time=time.time(),
+                time=turn_time(self._scene),
             )
             results.tell_if_parked(request)
         if request.decides or request.decision or pieces:
