@@ -217,7 +217,7 @@ class App:
         return await server.start(self._mode != "window")
 
     def _work(self) -> list[Coroutine[None, None, None]]:
-        work = [self._workspace.keep_saved()]
+        work = [self._workspace.keep_saved(), self._workspace.keep_synced()]
         if self._mode == "window":
             work.append(self.desktop.run())
         if self.api.stays:

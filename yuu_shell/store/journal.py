@@ -1,5 +1,7 @@
 """Appends changes to numbered files."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -37,6 +39,11 @@ class Journal:
         while self._held:
             self._file = self._file or open_private(self._path, "ab")
             del self._held[: self._file.write(bytes(self._held))]
+
+    def sync(self) -> None:
+        """From any thread. By then, a checkpoint may have taken the file's place."""
+        with suppress(OSError), self._path.open("r+b") as file:
+            os.fsync(file.fileno())
 
     def close(self) -> None:
         if self._file:

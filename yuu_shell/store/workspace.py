@@ -14,7 +14,7 @@ from yuu_shell.store.formats import Checkpoint, encode_checkpoint
 from yuu_shell.store.journal import Journal, journals
 from yuu_shell.store.recovery import previous, recover
 
-_INTERVAL = 5.0
+_INTERVAL, _SYNCS_EVERY = 5.0, 1.0
 # A huge scene is saved less often, so that saving takes no more than this share of the time.
 _SHARE = 0.02
 _RESERVE = 2 << 20
@@ -32,7 +32,7 @@ class Workspace:
         self._reserve = path.with_suffix(".reserve")
         """Room for the changes that a full disk is still refusing when Yuu has to close."""
         self._writer = ThreadPoolExecutor(1)
-        self._behind = asyncio.Event()
+        self._behind, self._unsynced = asyncio.Event(), asyncio.Event()
         if recovered.behind:
             self._behind.set()
         self.scene.listeners.append(self._record)
@@ -48,6 +48,13 @@ class Workspace:
                 with suppress(OSError):
                     # Zeros would take no room on a disk that compresses.
                     await asyncio.to_thread(write_private, self._reserve, os.urandom(_RESERVE))
+
+    async def keep_synced(self) -> None:
+        """A change outlasts a kill as soon as it is written, and a power cut once it is synced."""
+        while await self._unsynced.wait():
+            await asyncio.sleep(_SYNCS_EVERY)
+            self._unsynced.clear()
+            await asyncio.get_running_loop().run_in_executor(self._writer, self._journal.sync)
 
     async def save(self) -> None:
         if not self._behind.is_set():
@@ -87,6 +94,7 @@ class Workspace:
     def _record(self, change: Change, _: list[Operation]) -> None:
         if change.durability != "transient":
             self._behind.set()
+            self._unsynced.set()
             try:
                 self._journal.append(change)
             except OSError as error:
