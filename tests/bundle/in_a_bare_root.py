@@ -1,5 +1,6 @@
 """The download, where there is no Python, no font and no network. build_scripts/check_package sets that up."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ import pytest
 
 from tests.rig.desk import Desk
 from tests.rig.enclosure import ENCLOSED
+from tests.rig.files import pdf
 from tests.rig.main_job import do_the_main_job
 from tests.rig.sites import Sites
 from tests.rig.sound import spoken, write_wav
@@ -122,3 +124,19 @@ def test_it_transcribes_a_file():
     write_wav(inside("/tmp/a memo.wav"), spoken("Remember the milk."))
     command = as_user(f"{BUNDLE}/yuu", "--models", MODELS, "transcribe", "/tmp/a memo.wav", YUU_HOME="/home/state")
     assert "milk" in run(*command, stdout=subprocess.PIPE, text=True).stdout
+
+
+def test_it_draws_an_svg_reads_a_pdf_and_sets_maths():
+    """The first two start a file of the package as a program, and the third reads a table that is not Python."""
+    inside("/tmp/wide.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 10"/>')
+    inside("/tmp/lease.pdf").write_bytes(pdf("The rent is due on Monday"))
+    yuu = as_user(f"{BUNDLE}/yuu", "--json", YUU_HOME="/home/files")
+    run(*yuu, "import", "/tmp/wide.svg", "/tmp/lease.pdf")
+    cards = {card["title"]: card for card in json.loads(run(*yuu, "scene", stdout=subprocess.PIPE).stdout)["entities"]}
+
+    assert cards["wide.svg"]["width"] == 4 * cards["wide.svg"]["height"]
+    assert cards["lease.pdf"]["text"] == "The rent is due on Monday"
+
+    script = r"from yuu_shell.rendering.markdown import render; print(ascii(render(r'$\pi^2$')))"
+    html = run(*as_user(f"{BUNDLE}/python/bin/python3", "-c", script), stdout=subprocess.PIPE, text=True).stdout
+    assert r"<var>\u03c0</var><sup>2</sup>" in html
