@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from yuu_shell.scene.belonging import plan_of
+from yuu_shell.scene.packing import unpacked
 from yuu_shell.scene.plan_records import Revision
 from yuu_shell.store.bindings import read_bindings
 from yuu_shell.store.catalog import Catalog
@@ -55,3 +56,15 @@ def test_the_second_checkpoint_and_journal_open_whole(tmp_path):
         "pytest",
     )
     assert (scene.find("talk").questions[0].id, scene.find("page").form) == ("q1", "Example")
+
+
+@pytest.mark.parametrize("name", ["2-contexts", "3"])
+def test_each_turn_has_its_context_whether_it_was_kept_as_text_or_packed(tmp_path, name):
+    folder = Path(shutil.copytree(Path(__file__).with_name("samples") / name, tmp_path / name))
+    recovered = recover(folder / "workspace.zmap")
+
+    assert recovered.warning == ""
+    assert [unpacked(turn.context) for turn in recovered.scene.turns_of("talk").values()] == [
+        '- text a: "Belém…"',
+        '- text b: "ありがとう"',
+    ]

@@ -11,6 +11,7 @@ from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.orchestrator.turns import PROFILE
 from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem
+from yuu_shell.scene.packing import unpacked
 from yuu_shell.sidecar.profiles import INSTRUCTIONS, Exchange, prompt
 
 
@@ -22,7 +23,7 @@ def add_inspecting_commands(commands: Commands, thoughts: Thoughts, events: Even
     def show_context() -> str:
         """Gives the memory and the view, as an agent would be told them now."""
         turn = thoughts.foreseen().turn
-        told = prompt(PROFILE, [Exchange("", turn.context, memory=turn.memory)])[-1].content
+        told = prompt(PROFILE, [Exchange("", unpacked(turn.context), memory=turn.memory)])[-1].content
         return told.rpartition("\n\n")[0]
 
     @commands.add("inspector.read", needs_app=True)

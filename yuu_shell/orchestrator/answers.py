@@ -11,6 +11,7 @@ from yuu_shell.orchestrator.results import Results
 from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.showcase import Piece
 from yuu_shell.scene.clock import turn_time
+from yuu_shell.scene.packing import packed
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import MAX_TEXT
 from yuu_shell.sidecar.messages import Answer, Done, Failed, Retrying, Started, Token
@@ -91,7 +92,7 @@ class Answers:
         request.card, request.session, request.route = card.id, card.session, Route(card.id, "the model decided")
         request.decides, request.decision, request.raw = False, None, ""
         directions = replies.directions(False, request.may_show)
-        fields = {"context": told.text, "pictures": told.pictures, "directions": directions, "offers": ()}
+        fields = {"context": packed(told.text), "pictures": told.pictures, "directions": directions, "offers": ()}
         self._results.rehome(request, card.id, state="waiting", reply="", **fields)
         return True
 

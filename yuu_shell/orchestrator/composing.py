@@ -8,6 +8,7 @@ from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.wording import Wording
 from yuu_shell.scene.clock import turn_time
 from yuu_shell.scene.entities import SCRATCHPAD, WRITTEN, Entity, Turn, new_id
+from yuu_shell.scene.packing import packed
 from yuu_shell.scene.scene import Scene
 from yuu_shell.sidecar.abilities import Abilities
 
@@ -38,7 +39,7 @@ def compose(
     elif action and (schema := action.schema):
         directions = replies.FILL_IN[action.piece.kind]
     turn = Turn(
-        *(new_id(), card.id if card else SCRATCHPAD, turn_time(scene), thought.strip(), told.text),
+        *(new_id(), card.id if card else SCRATCHPAD, turn_time(scene), thought.strip(), packed(told.text)),
         memory=told.memory,
         pictures=told.pictures,
         directions=directions,
@@ -55,6 +56,9 @@ def compose_spoken(scene: Scene, abilities: Abilities, words: str, seen: Sight, 
     """No decision comes before its reply, and no form is asked for, so that the first clause can be spoken at once."""
     told = context.describe(scene, seen, abilities, card.id)
     turn = Turn(
-        new_id(), card.id, turn_time(scene), words, told.text, kind="spoken", memory=told.memory, pictures=told.pictures
+        *(new_id(), card.id, turn_time(scene), words, packed(told.text)),
+        kind="spoken",
+        memory=told.memory,
+        pictures=told.pictures,
     )
     return Request(turn, card.id, card.session, Route(card.id, "you are on a call with it"), seen, told)

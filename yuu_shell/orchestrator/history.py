@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from yuu_shell.problem import Problem
 from yuu_shell.scene.entities import SCRATCHPAD, Turn, new_id
+from yuu_shell.scene.packing import unpacked
 from yuu_shell.scene.scene import Scene
 from yuu_shell.sidecar.profiles import Exchange, Picture
 from yuu_shell.store.catalog import Catalog
@@ -52,8 +53,8 @@ def exchanges(turns: Iterable[Turn], catalog: Catalog) -> list[Exchange]:
         pictures = tuple(filter(None, (_picture(catalog, digest) for digest in turn.pictures if digest not in shown)))
         thought = turn.thought or (CARRY_ON if turn.joined else "…")
         directions = "\n".join(filter(None, [*asked, turn.directions]))
-        reply = turn.raw or turn.reply
-        made.append(Exchange(thought, turn.context, reply, pictures, turn.memory, directions, turn.uses, turn.standing))
+        context, reply = unpacked(turn.context), turn.raw or turn.reply
+        made.append(Exchange(thought, context, reply, pictures, turn.memory, directions, turn.uses, turn.standing))
         shown, asked = turn.pictures, []
     return made
 

@@ -166,7 +166,8 @@ class Turn(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     conversation: str
     time: float
     thought: str
-    context: str = ""
+    context: bytes = b""
+    """As `packing` keeps it."""
     reply: str = ""
     state: TurnState = "waiting"
     error: str = ""

@@ -3,17 +3,20 @@
 import re
 import zlib
 from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
 
 import msgspec
 
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Change
 from yuu_shell.scene.scene import Contents
+from yuu_shell.store.migrations import migrated
 
-VERSION = 2
+VERSION = 3
 JOURNAL_HEADER = b"yuu journal %d\n" % VERSION
 _CHECKPOINT_HEADER = b"yuu workspace %d\n" % VERSION
-_change_decoder = msgspec.json.Decoder(Change)
+_Stored = TypeVar("_Stored")
 
 
 class Damaged(Exception):
@@ -39,9 +42,10 @@ def encode_checkpoint(checkpoint: Checkpoint) -> bytes:
 
 
 def decode_checkpoint(data: bytes) -> Checkpoint:
+    version, body = _parts(data)
     try:
-        return msgspec.msgpack.decode(zlib.decompress(_body(data)), type=Checkpoint)
-    except (zlib.error, msgspec.DecodeError) as error:
+        return _decode(msgspec.msgpack, zlib.decompress(body), Checkpoint, version)
+    except (zlib.error, ValueError, RecursionError) as error:
         raise Damaged from error
 
 
@@ -51,19 +55,28 @@ def encode_change(change: Change) -> bytes:
 
 def decode_journal(data: bytes) -> list[Change | None]:
     """None stands for a damaged line. A last line without its end was never acknowledged, and is left out."""
-    *lines, unended = _body(data).split(b"\n")
+    version, body = _parts(data)
+    *lines, unended = body.split(b"\n")
     # No write that was cut short has a zero in it. A power cut can leave them where the last changes were.
     changes: list[Change | None] = [None] if b"\0" in unended else []
     for line in lines:
         try:
-            changes.append(_change_decoder.decode(line))
-        except ValueError:
+            changes.append(_decode(msgspec.json, line, Change, version))
+        except (ValueError, RecursionError):
             changes.append(None)
     return changes
 
 
-def _body(data: bytes) -> bytes:
+def _decode(encoding: ModuleType, data: bytes, kind: type[_Stored], version: int) -> _Stored:
+    if version < VERSION:
+        return msgspec.convert(migrated(encoding.decode(data)), kind)
+    stored: _Stored = encoding.decode(data, type=kind)
+    return stored
+
+
+def _parts(data: bytes) -> tuple[int, bytes]:
+    """The version, and what follows the header."""
     header = re.match(rb"yuu (?:workspace|journal) (\d{1,9})\n", data)
     if header and int(header[1]) > VERSION:
         raise TooNew
-    return data[header.end() :] if header else data
+    return (int(header[1]), data[header.end() :]) if header else (VERSION, data)

@@ -14,6 +14,7 @@ from yuu_shell.plans.handed import Handed, after
 from yuu_shell.plans.writing import Plans
 from yuu_shell.scene.belonging import delegator_of, plan_of
 from yuu_shell.scene.entities import Entity, Turn
+from yuu_shell.scene.packing import packed
 from yuu_shell.scene.text import quoted, shorten
 from yuu_shell.scene.transcripts import plain_text
 
@@ -65,7 +66,8 @@ class Briefing:
             covered = standing.covered(scene, plan.id, None if gets_it else handed)
             abilities = self._thoughts.agents.abilities
             told = context.describe(scene, request.seen, abilities, request.card, request.source, covered)
-            turn, request.context = replace(turn, context=told.text, memory=told.memory, pictures=told.pictures), told
+            turn = replace(turn, context=packed(told.text), memory=told.memory, pictures=told.pictures)
+            request.context = told
             if plan.id in told.whole and told.told[plan.id].text == plan.text:
                 standing.seen_in_view(scene, plan.id, handed)
         return replace(turn, handed=handed.since(_known(earlier))), self.standing(plan, Handed())
