@@ -27,7 +27,7 @@ def test_doctor_names_the_browser_or_the_remedy(tmp_path, monkeypatch):
 
 
 def test_the_manual_lists_all_that_a_home_holds():
-    manual = (Path(__file__).parents[2] / "docs/storage.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/files-and-privacy.md").read_text()
     files = [path for path in vars(Home(Path("settings"), Path("state"))).values() if isinstance(path, Path)]
     assert [path.name for path in files if path.parent.name and f"`{path.name}" not in manual] == []
 

@@ -80,14 +80,16 @@ def _folder_name(name: str) -> str:
 
 def _look_up(name: str, label: str) -> HubModel:
     import httpx2
-    from huggingface_hub import model_info
+    from huggingface_hub import constants, model_info
 
     no_model = Problem(
         f'"{name}" is neither a folder nor a hub name with a Whisper model in it. '
         f'Set `model` under [speech] to one such as "{QUICK}".'
     )
+    # Left alone, the library sends a token that another program saved, and reports what it finds on this machine.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
-        about = model_info(name, files_metadata=True)
+        about = model_info(name, files_metadata=True, token=False)
     except ValueError as error:
         raise no_model from error
     except httpx2.TransportError as error:
