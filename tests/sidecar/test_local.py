@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import psutil
 import pytest
@@ -8,7 +7,6 @@ from tests.rig.sidecar import PROFILE, Sidecar
 from yuu_shell.sidecar.backends.slots import Slot, best_slot
 from yuu_shell.sidecar.messages import Compacted, Prefill, Prefilled, Ready, Token
 from yuu_shell.sidecar.profiles import Exchange
-from yuu_shell.threads import MODEL_NICENESS
 
 QUESTION = "What is the capital of France?"
 VIEW = "\n".join(f"- note: shelf {n} holds {n * 7} jars" for n in range(20))
@@ -64,8 +62,6 @@ async def test_llama_cpp_killed_in_mid_reply_fails_that_turn_and_comes_back_unas
     request = local.begin("Write a long story about a lighthouse.")
     await local.hears(Token)
     assert {link.laddr.ip for link in llama_server().net_connections()} == {"127.0.0.1"}
-    if (group := Path(f"/proc/{llama_server().pid}/autogroup")).exists():
-        assert group.read_text().endswith(f" nice {MODEL_NICENESS}\n")
     llama_server().kill()
     local.said[:] = local.heard(Token)
 

@@ -2,8 +2,6 @@
 
 import os
 import sys
-from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 
@@ -29,9 +27,6 @@ async def main(sidecar: Parent[Load]) -> None:
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         os.nice(threads.MODEL_NICENESS)
-        # Linux may share the cores out by session first, and each of our processes is alone in its own.
-        with suppress(OSError):
-            Path("/proc/self/autogroup").write_text(str(threads.MODEL_NICENESS))
     # A thread that spins while the recogniser holds up its partner wastes the one free core. Sleeping costs reading
     # nothing, but writing waits far more often, so this is only for where writing has a single thread.
     if threads.for_generation() == 1:
