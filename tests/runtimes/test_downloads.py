@@ -7,6 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from huggingface_hub import constants
 
+from tests.rig.program import Program
+from tests.rig.sound import VOICE_RATE, spoken, write_wav
 from yuu_shell.problem import Problem
 from yuu_shell.runtimes import chat
 from yuu_shell.runtimes.downloads import HubModel
@@ -29,6 +31,7 @@ def hub(tmp_path, monkeypatch):
         def do_GET(self):
             start = int(self.headers.get("Range", "bytes=0-")[6:-1])
             server.starts.append(start)
+            server.asked.append((self.path, self.headers.get("Authorization")))
             refused = any(name in self.path for name in server.refused)
             self.send_response(403 if refused else 206 if start else 200)
             self.send_header("Content-Length", 0 if refused else len(WEIGHTS) - start)
@@ -37,13 +40,18 @@ def hub(tmp_path, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.starts, server.refused, server.handle_error = [], set(), lambda *_: None
-        server.cut_at = None
+        server.cut_at, server.asked = None, []
         template = f"http://127.0.0.1:{server.server_port}/{{repo_id}}/{{revision}}/{{filename}}"
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def speech(tmp_path):
+    return write_wav(tmp_path / "memo.wav", spoken("Take the early train."), VOICE_RATE)
 
 
 def model(name, digest=None):
@@ -113,3 +121,12 @@ def test_a_stand_in_says_so_needs_no_network_later_and_gives_way_to_the_better_m
 )
 def test_a_machine_gets_the_best_model_that_fits_it(memory, cores, best):
     assert chat.fitting(memory, cores)[0].name == best
+
+
+def test_looking_up_a_speech_model_sends_its_name_and_no_token(speech, hub, tmp_path):
+    hub.refused.add("maker")
+    with Program(tmp_path / "home", HF_ENDPOINT=f"http://127.0.0.1:{hub.server_port}", HF_TOKEN="hf_theirs") as yuu:
+        yuu.configure('[speech]\nmodel = "maker/whisper"')
+        finished = yuu.run("transcribe", speech)
+
+    assert (finished.returncode, hub.asked) == (1, [("/api/models/maker/whisper?blobs=true", None)])
