@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.rig.program import Program
+from yuu_shell.neighbours import is_another_user
 
 READ_SCENE = b'{"type": "readscene"}'
 UPGRADE = {
@@ -87,6 +88,15 @@ def test_another_user_of_the_machine_can_read_nothing_and_do_nothing(app):
     assert as_a_stranger("canvas_url", "GET /") == "HTTP/1.0 200"
     assert {as_a_stranger("canvas_url", line) for line in ("POST /api", "GET /socket")} == {"HTTP/1.0 401"}
     assert {as_a_stranger("dictation_url", line) for line in ("GET /", "POST /offer")} == {"HTTP/1.0 403"}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can be another user")
+def test_another_user_is_known_by_a_socket_that_is_tied_to_the_loopback_device_too():
+    with socket.create_server(("127.0.0.1", 0)) as door, socket.socket() as caller:
+        os.fchown(caller.fileno(), 54321, 54321)
+        caller.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
+        caller.connect(door.getsockname())
+        assert is_another_user(caller.getsockname(), door.getsockname())
 
 
 def test_state_files_are_the_user_s_alone(app):
