@@ -22,7 +22,11 @@ def test_each_way_of_marking_maths_is_set(written):
         "$5 to $10",
         "$100-$200",
         "5$ or 6$",
+        "5$-10$",
+        "5$/month or 50$/year",
+        "5 $/h (in $) or 4 (in US$)",
         "$HOME/$USER",
+        "$(pwd)/$(date)",
         "${a}${b}",
         r"$\frac{$",
         r"$\def\a{\a\a}\a$",
@@ -31,6 +35,14 @@ def test_each_way_of_marking_maths_is_set(written):
 )
 def test_prices_variables_and_what_cannot_be_read_stay_as_written(written):
     assert render(written) == f"<p>{written}</p>\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [("$50% + x$", "50%+x"), (r"$5\% \text{of\%}$", "5%of%"), (r"$a \not= b$", "a≠b"), ("10$^2$", "102")],
+)
+def test_no_part_of_a_formula_is_dropped(written, shown):
+    assert re.sub("<.*?>", "", render(written)).strip() == shown
 
 
 def test_code_is_never_maths():

@@ -12,10 +12,11 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-_LONGEST = 2000
+_LONGEST, _PERCENT = 2000, "\N{FULLWIDTH PERCENT SIGN}"
 _APART = rf"\$\$([^$]{{1,{_LONGEST}}})\$\$|\\\[(\s(?:(?!\\\[).){{1,{_LONGEST}}}?)\\\]"
-# Prices and a shell's variables are not maths: "$5 to $10", "$5-$10", "$HOME/$USER".
-_IN_LINE = rf"\$(?![\s,.])([^$`\n]{{1,{_LONGEST}}})(?<![\s\\])\$(?![\w{{])|\\\(((?:(?!\\\().){{1,{_LONGEST}}}?)\\\)"
+# Prices and a shell's variables are not maths: "$5 to $10", "$5-$10", "5$-10$", "5 $/h", "$HOME/$USER".
+_OPENS, _CLOSES = r"(?:(?<!\d)\$(?![\s,./)])|\$(?=[\^_\\]))", r"(?<![\s\\/])\$(?![\w{])"
+_IN_LINE = rf"{_OPENS}([^$`\n]{{1,{_LONGEST}}}){_CLOSES}|\\\(((?:(?!\\\().){{1,{_LONGEST}}}?)\\\)"
 _MATHS, _BLOCK = re.compile(f"{_APART}|{_IN_LINE}", re.DOTALL), re.compile(rf"(?:{_APART})[ \t]*(?=\n|$)", re.DOTALL)
 _SPACED = set("=<>+−×·⋅÷±∓≠≈≡≤≥≪≫∼≃≅∝∈∉⊂⊃⊆⊇∪∩∧∨→←↔⇒⇐⇔⟹⟺↦∣")
 _FORMS = {
@@ -80,7 +81,10 @@ def _typeset(latex: str) -> str:
     if re.search(r"\\(?:\w*new|def|let|Declare|sideset)", latex):
         return ""
     try:
-        return _html(convert_to_element(latex))
+        # To LaTeX, a percent sign would hide the rest of its line.
+        return _html(convert_to_element(re.sub(r"\\?%", _PERCENT, latex).replace(r"\not=", r"\neq "))).replace(
+            _PERCENT, "%"
+        )
     except Exception:  # The library has a dozen errors with no common base, and lets IndexError through as well.
         return ""
 
