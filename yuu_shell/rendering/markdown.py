@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markdown_it.utils import OptionsDict
 
 from yuu_shell.rendering.maths import add_maths
-from yuu_shell.rendering.patience import for_at_most
+from yuu_shell.rendering.patience import within
 from yuu_shell.scene.obsidian import with_embeds
 from yuu_shell.scene.text import without_front_matter
 
@@ -104,21 +104,19 @@ def _formatted(markdown: str, embeds: tuple[tuple[str, str], ...]) -> str | None
     shown = with_embeds(shown, lambda name: f"![]({digests[name]})" if name in digests else "") if digests else shown
     # A footnote would be taken for the address of a link, and vanish.
     shown = re.sub(r"(?m)^\[\^(?=\w+\]:)", r"\\[^", shown) if "```" not in shown else shown
-    env, tokens = {"first_line": first_line, "pictures": digests.values()}, None
-    with for_at_most(SECONDS):
-        tokens = _parser.parse(shown, env)
-    if tokens is not None and _is_modest(tokens):
-        for options in (_COLOURED, _parser.options):
-            with for_at_most(SECONDS):
-                return _cleaner.clean(_parser.renderer.render(tokens, options, env))
-    return None
+    env = {"first_line": first_line, "pictures": digests.values()}
+    if (tokens := within(SECONDS, lambda: _parser.parse(shown, env))) is None or not _is_modest(tokens):
+        return None
+
+    def html(options: OptionsDict) -> str | None:
+        return within(SECONDS, lambda: _cleaner.clean(_parser.renderer.render(tokens, options, env)))
+
+    return html(_COLOURED) or html(_parser.options)
 
 
 @functools.lru_cache(32)
-def _coloured(code: str, language: str) -> str:
-    with for_at_most(SECONDS):
-        return _highlight(code, language, "")
-    return ""
+def _coloured(code: str, language: str) -> str | None:
+    return within(SECONDS, lambda: _highlight(code, language, ""))
 
 
 def _is_modest(tokens: list[Token]) -> bool:

@@ -3,34 +3,40 @@
 import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 
 class _TooSlow(BaseException):
     """No library's handler is to catch it."""
 
 
-@contextmanager
-def for_at_most(seconds: float) -> Iterator[None]:
-    """Of the main thread's processor time, after which the block is left. Windows has no such timer."""
+def within(seconds: float, work: Callable[[], Result]) -> Result | None:
+    """None if it takes more of the main thread's processor time. Windows has no such timer."""
     if sys.platform == "win32":
-        yield
-    else:
-        end = time.thread_time() + seconds
+        return work()
+    end = time.thread_time() + seconds
 
-        def ring(*_: object) -> None:
-            nonlocal end
-            # The timer counts every thread's time.
-            if time.thread_time() > end:
-                end = float("inf")
-                raise _TooSlow
+    def stop() -> None:
+        nonlocal end
+        end = float("inf")
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
-        signal.signal(signal.SIGVTALRM, ring)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds / 10)
+    def ring(*_: object) -> None:
+        # The timer counts every thread's time.
+        if time.thread_time() > end:
+            stop()
+            raise _TooSlow
+
+    signal.signal(signal.SIGVTALRM, ring)
+    # It may ring between any two steps until it is stopped, so the stopping is covered too.
+    with suppress(_TooSlow):
         try:
-            with suppress(_TooSlow):
-                yield
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds / 10)
+            return work()
         finally:
-            end = float("inf")
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            stop()
+    return None
