@@ -12,13 +12,17 @@ def overlapping(first, second):
 
 
 def test_a_long_reply_is_read_from_its_start_paged_enlarged_and_copied(desk, model):
-    reply = "It begins with $x^2$.\n\n" + "A **line**.\n\n" * 60 + "It ends."
+    reply = "It begins with $x^2$.\n\n```\n" + "wide " * 60 + "\n```\n\n" + "A **line**.\n\n" * 60 + "It ends."
     model.scripts += [[reply], ["Short."]]
     desk.type("Explain\n")
     desk.reads(".conversation", "It ends.")
     assert desk.sees(f"!$('.to-end button').hidden && $('.maths sup') && [{LOG}.scrollTop]") == [0]
     before = desk.answered()
 
+    assert desk.evaluate("document.querySelector('.log pre').tabIndex") == 0
+    desk.click(*desk.where(".log pre"))
+    desk.press("Right")
+    desk.sees("$('.log pre').scrollLeft")
     desk.press("Next")
     desk.sees(f"{LOG}.scrollTop > 200")
     desk.press("ctrl+shift+f")
@@ -56,3 +60,16 @@ def test_a_scanned_pdf_is_read_page_by_page_and_the_bar_hides_nothing(desk, tmp_
     desk.sees("$('.file').offsetHeight === 600")
     desk.do("canvas.export", path=str(tmp_path / "board.canvas"))
     desk.sees(f"$('.notice') && !{overlapping('#bar', '.notice')} && !{overlapping('#bar', '.file header')}")
+
+
+@pytest.mark.both
+def test_keys_that_come_before_a_closed_dialog_is_drawn_away_are_kept(desk):
+    desk.type("Before")
+    desk.press("ctrl+k")
+    desk.sees("$('.picker[open]')")
+    desk.evaluate("setTimeout(() => { for (const end = Date.now() + 1000; Date.now() < end; ); })")
+    desk.press("Escape")
+    desk.type(" and after.")
+
+    desk.until(lambda: desk.scratchpad().endswith("."))
+    assert desk.scratchpad() == "Before and after."

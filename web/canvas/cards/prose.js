@@ -3,6 +3,8 @@ import { button, icon, make, writeClipboard } from "../dom.js";
 /** @import {Card} from "./card.js" */
 
 const THANKS_FOR = 1200;
+/** What may scroll sideways. Tab reaches it, and the arrows then scroll it. */
+export const WIDE = ".prose pre, .prose table, .maths.apart";
 
 /**
  * @param {HTMLElement} element
@@ -18,6 +20,7 @@ export function showProse(element, html) {
     task.setAttribute("aria-label", (item.textContent || "").trim().split("\n")[0]);
     item.classList.add("with-task");
   }
+  for (const wide of element.querySelectorAll(WIDE)) wide.setAttribute("tabindex", "0");
   for (const code of element.querySelectorAll("pre")) {
     const frame = make("div", "code");
     code.replaceWith(frame);

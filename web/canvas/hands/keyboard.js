@@ -1,3 +1,4 @@
+import { WIDE } from "../cards/prose.js";
 import { byId, within } from "../dom.js";
 import { IN_HOST } from "../shell.js";
 
@@ -63,6 +64,7 @@ export function followKeyboard(desk) {
     const card = within(event, "textarea") && within(event, ".card");
     const copiesText = bound && bound.command === "clipboard.copy" && String(getSelection());
     if (((name === "enter" || name === "space") && within(event, "button, a, summary, .task")) || copiesText) return;
+    if ((name === "left" || name === "right") && within(event, WIDE)) return;
     // In an empty box there is no caret to move.
     const edits = bound && EDITS.test(bound.name) && !(WALKS.test(bound.command) && within(event, ".editor.blank"));
     if (!within(event, ".readout") && reads(event, name)) {
@@ -108,5 +110,6 @@ function keepCarets() {
       box.dispatchEvent(new Event("focus"));
     };
   });
-  addEventListener("close", () => restore(), true);
+  // "close" waits for the next frame, and a key that finds no caret is dropped.
+  for (const type of ["close", "keydown"]) addEventListener(type, () => restore(), true);
 }
