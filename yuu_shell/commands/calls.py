@@ -19,7 +19,7 @@ def add_call_commands(commands: Commands, scene: Scene, view: View, phone: Phone
         """Hangs up. What was asked is still answered, on the card."""
         phone.live.hang_up()
 
-    @commands.add("call.toggle", "Call the selected conversation, or hang up", "primary+shift+c", needs_app=True)
+    @commands.add("call.toggle", "Call, or hang up", "primary+shift+c", needs_app=True)
     def toggle() -> None:
         end() if phone.call else start()
 

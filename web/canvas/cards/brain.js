@@ -45,10 +45,10 @@ export class Brain extends Card {
   layOut(camera) {
     this.camera = camera;
     const { x, width, height } = this.shape;
-    // In a narrow window it would lie on the scratchpad's Send button.
-    const pad = this.means.board.shapes.get("scratchpad");
-    const y = pad && overlap(pad, this.shape) ? pad.y - height - 8 : this.shape.y;
     const size = this.element.classList.contains("open") ? OPEN : this.shape;
+    // In a narrow window its button would lie on the scratchpad's Send button. Open, it needs the height.
+    const pad = this.means.board.shapes.get("scratchpad");
+    const y = size !== OPEN && pad && overlap(pad, this.shape) ? pad.y - height - 8 : this.shape.y;
     const left = Math.max(0, x > camera.width / 2 ? x + width - size.width : x);
     const top = Math.max(0, y > camera.height / 2 ? y + height - size.height : y);
     this.element.style.cssText = `left:${left}px;top:${top}px;width:${size.width}px;height:${size.height}px;z-index:2147483647`;
