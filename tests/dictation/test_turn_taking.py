@@ -106,6 +106,13 @@ def test_the_agent_never_answers_its_own_words():
     assert outcome.spoke_between(0, 20) == pytest.approx(5, abs=2 * TICK)
 
 
+def test_what_whisper_invents_for_an_echo_is_no_ask_but_real_thanks_are():
+    for end, question in ((4.3, False), (4.3, True), (4.8, False)):
+        assert call((1, 2, "Tell me."), (4, end, "Thank you."), question=question).texts == [("Tell me.", False)]
+    assert call((1, 2, "Tell me."), (9, 9.3, "Thank you.")).texts[1] == ("Thank you.", False)
+    assert call((1, 2, "Tell me."), (4, 5, "Thank you, that will do.")).texts[1][0] == "Thank you, that will do."
+
+
 def test_echo_is_allowed_for_most_in_the_first_seconds_and_not_at_all_once_it_has_died():
     gate = EchoGate()
     gate.played(0.1, 0.02, now=0)

@@ -34,7 +34,7 @@ def encoded_anew(frame: bytes) -> bytes | None:
 
 
 class KeptPictures:
-    """Each is a file, named by its digest. They change too often for the catalog, which forgets nothing."""
+    """Each is a file, named by its digest. They change too often for the catalog, which forgets slowly."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

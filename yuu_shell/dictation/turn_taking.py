@@ -13,6 +13,8 @@ _LONGEST_ECHO = 0.4
 _WORD = re.compile(r"[\u3040-\u9fff]|[\w']+")
 _HUM = re.compile(r"[hm]+|u+h?m+|m+h[uma]m|(?:uh|ah|oh|huh|ha|eh)+|erm?|ahem")
 _NOD = re.compile("yeah|yep|ok|okay|right|sure|alright|all|i|see|got|it|nice|cool|wow|true")
+# What Whisper writes for a sound with no words in it, such as an echo that the canceller has mangled.
+_INVENTED = ["you"], ["thank", "you"]
 # No sentence ends with one of the first, and few with one of the second.
 _HANGING = re.compile("an?|and|because|but|if|my|or|our|than|the|their|your")
 _OPEN = re.compile("about|are|as|at|for|from|i|in|into|is|like|maybe|of|on|so|to|was|we|were|when|which|while|with")
@@ -70,7 +72,8 @@ class TurnTaking:
         over = self._over = self._over or mouth
         if ear.pending or ear.quiet < END:
             return Step(hold=True)
-        echo = ear.length <= _LONGEST_ECHO and set(new) <= set(_words(over.lately))
+        lately = set(_words(over.lately))
+        echo = ear.length <= _LONGEST_ECHO and bool(lately) and (set(new) <= lately or new in _INVENTED)
         if echo or _only_listening(new, over):
             self.asked, self._over = self.asked and ear.text, None
             return Step(clear=not self.asked, echo=echo)
@@ -95,7 +98,8 @@ def _only_listening(words: list[str], mouth: Mouth) -> bool:
     """ "Mm-hm" and "okay" tell a speaker to go on. To a question they are an answer, but "um" never is."""
     hums = all(_HUM.fullmatch(word) for word in words)
     if mouth.busy and not mouth.asks:
-        return len(words) <= 3 and all(_HUM.fullmatch(word) or _NOD.fullmatch(word) for word in words)
+        nods = len(words) <= 3 and all(_HUM.fullmatch(word) or _NOD.fullmatch(word) for word in words)
+        return nods or words in _INVENTED
     return hums and not re.search("mh|uhhuh|uhuh", "".join(words))
 
 
