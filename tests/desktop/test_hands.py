@@ -286,6 +286,10 @@ def test_cards_are_reached_linked_and_ticked_by_keys_alone(desk):
     desk.press("ctrl+Right")
 
     desk.sees(f"$('[data-id=\"{far}\"].selected') && $('.unseen').textContent === 'Selected text: Far'")
+    desk.at_rest()
+    desk.do("camera.set", x=6000, y=0, zoom=1)
+    desk.press("ctrl+Left")
+    desk.until(lambda: 3000 < camera(desk)[0] < 5000)
 
 
 def test_a_card_held_at_the_edge_is_carried_on_and_a_right_click_offers_what_applies(desk):

@@ -18,13 +18,14 @@ def add_walking_commands(commands: Commands, scene: Scene, view: View) -> None:
         window = scene.camera.box
         chosen = [e for e in scene.chosen(None) if not e.pinned and window.overlaps(e)]
         start = chosen[-1].box if chosen else Box(*window.centre, 0, 0)
+        passed = scene.selection if chosen else {}
 
         def distance(card: Entity) -> float:
             return _distance(start, card.box, way) if chosen else math.dist(start.centre, card.box.centre)
 
         # The near ones are tried first, so that most steps never look at the rest of a large board.
         for reach in (1e3, 1e4, 1e5):
-            cards = [e for e in scene.within(start.grown(reach)) if e.kind != "group" and e.id not in scene.selection]
+            cards = [e for e in scene.within(start.grown(reach)) if e.kind != "group" and e.id not in passed]
             if (card := min(cards, key=distance, default=None)) and distance(card) < math.inf:
                 view.select([*scene.selection, card.id] if add else [card.id])
                 view.reveal(card.box)
