@@ -180,3 +180,8 @@ def test_a_picture_keeps_its_greys_and_its_way_up():
 )
 def test_only_what_is_plainly_addresses_is_pasted_as_pages(text, addresses):
     assert pasted(text) == addresses
+
+
+def test_a_pdf_that_cannot_be_drawn_is_called_one():
+    with pytest.raises(Problem, match=r"^That PDF cannot be drawn: .*[^.]\. Save it again"):
+        pictures.rendered(b"%PDF-1.4 rubbish", 256)

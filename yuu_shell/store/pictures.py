@@ -70,7 +70,8 @@ def _decode(data: bytes, longest: int, name: str, page: int = 0) -> tuple[Image.
             f"{name} has more than {MAX_PIXELS // 10**6} million pixels, the limit. Scale it down."
         ) from error
     except drawings.Unreadable as error:
-        raise Problem(f"{name} cannot be drawn: {error}. Save it as a PNG.") from error
+        name, remedy = ("That PDF", "again, with no password") if is_pdf(data) else (name, "as a PNG")
+        raise Problem(f"{name} cannot be drawn: {str(error).rstrip('.')}. Save it {remedy}.") from error
     except Exception as error:  # Pillow's readers let out errors of every kind.
         raise Problem(f"{name} is damaged, and cannot be shown ({error}). Save it again.") from error
 
