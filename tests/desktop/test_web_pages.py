@@ -146,3 +146,13 @@ def test_an_imported_address_waits_for_a_click_and_the_reader_view_follows_links
     desk.reads("[data-id=web] .prose", "the old queen")
     assert desk.do("web.state", id="web")["back"]
     assert sites.asked == ["/", "/second"]
+
+
+def test_page_down_scrolls_a_page_that_fills_the_window(closed_desk, sites):
+    desk = closed_desk.start()
+    paste(desk, f"{sites.url}/controls")
+    desk.sees(LIVE)
+    desk.press("ctrl+shift+f")
+    desk.sees("document.activeElement.matches('.enlarged')")
+    desk.press("Next")
+    sites.hears("scrolled")

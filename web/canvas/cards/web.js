@@ -77,6 +77,14 @@ export class WebCard extends Card {
     return this.shell.run(command, { id: this.shape.id, ...more });
   }
 
+  /** @param {number} pages A live page gets them as a turn of the wheel over its middle. */
+  scrollBy(pages) {
+    if (this.screen.hidden) return super.scrollBy(pages);
+    const { x, y, width, height } = this.screen.getBoundingClientRect();
+    const turn = { deltaY: pages * height, clientX: x + width / 2, clientY: y + height / 2 };
+    this.screen.dispatchEvent(new WheelEvent("turn", turn));
+  }
+
   /**
    * @param {Camera} camera
    * @param {Point} anchor
