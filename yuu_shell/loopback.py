@@ -48,7 +48,7 @@ def guarded_application(
 
     # The page that hears needs no secret, yet has the user's vocabulary, processor and perhaps a paid server.
     guards = [_own_origin_only, _own_user_only] if microphone_path else [_own_origin_only]
-    application = web.Application(middlewares=guards, client_max_size=max_request)
+    application = web.Application(middlewares=[_may_hang_up, *guards], client_max_size=max_request)
     application.on_response_prepare.append(restrict)
     return application
 
@@ -83,6 +83,15 @@ def _own_hosts(request: web.Request) -> tuple[str, str]:
 
 def _hosts(port: int) -> tuple[str, str]:
     return f"{HOST}:{port}", f"localhost:{port}"
+
+
+@web.middleware
+async def _may_hang_up(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A page that has died, or a command that was interrupted, is no fault to log."""
+    try:
+        return await handler(request)
+    except ConnectionResetError as error:
+        raise web.HTTPGone from error
 
 
 @web.middleware
