@@ -170,11 +170,12 @@ def test_a_picture_keeps_its_greys_and_its_way_up():
     [
         (" example.com\r\n", ["https://example.com"]),
         (
-            "http://a.test/x\nwww.b.test lib.rs/c\n\nhttp://a.test/x",
-            ["http://a.test/x", "https://www.b.test", "https://lib.rs/c"],
+            "http://a.test/x\nwww.b.test b.io/c\n\nhttp://a.test/x",
+            ["http://a.test/x", "https://www.b.test", "https://b.io/c"],
         ),
         ("localhost:3000", ["http://localhost:3000"]),
         *((text, []) for text in ("main.py", "notes.md", "3.14", "1.2.3.4", "me@example.com", "See example.com", "")),
+        *((text, []) for text in ("ASP.NET", "node.js/express")),
         (" ".join(f"a.com/{n}" for n in range(MOST_PASTED + 1)), []),
     ],
 )

@@ -10,10 +10,10 @@ from yuu_shell.scene.text import shorten
 
 LONGEST, MOST_PASTED = 8192, 24
 ONLY_THE_WEB = "Only http and https addresses open here."
-# Not every ending that a site can have: main.py and notes.md would be looked up, and so leave the machine.
+# Not every ending that a site can have: main.py, node.js/express and ASP.NET would be looked up, and so leave the machine.
 _LOOKS_LIKE_ONE = re.compile(
-    r"https?://.+|(?:localhost|\d+(?:\.\d+){3}):\d+(?:/.*)?|www(?:\.[\w-]+){2,}(?:[:/?#].*)?"
-    r"|(?:[\w-]+\.)+(?:(?:com|org|net|edu|gov|io|dev|eu|uk|de|fr|nl|jp)(?:[/?#].*)?|[a-z]{2,4}/.*)"
+    r"(?i:https?)://.+|(?:localhost|\d+(?:\.\d+){3}):\d+(?:/.*)?|www(?:\.[\w-]+){2,}(?:[:/?#].*)?"
+    r"|(?:[\w-]+\.)+(?:com|org|net|edu|gov|io|dev|eu|uk|de|fr|nl|jp)(?:[/?#].*)?"
 )
 
 
@@ -43,7 +43,7 @@ def pasted(text: str) -> list[str]:
     """The addresses, if the text has nothing else in it."""
     words = text.split(maxsplit=MOST_PASTED)
     with suppress(Problem):
-        if len(words) <= MOST_PASTED and all(_LOOKS_LIKE_ONE.fullmatch(word[:LONGEST].lower()) for word in words):
+        if len(words) <= MOST_PASTED and all(_LOOKS_LIKE_ONE.fullmatch(word[:LONGEST]) for word in words):
             return [checked(word, ()) for word in dict.fromkeys(words)]
     return []
 
