@@ -6,6 +6,7 @@ import subprocess
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
 from tests.rig.program import Program
@@ -60,7 +61,12 @@ def test_the_user_s_data_needs_the_secret_and_the_secret_is_no_use_to_another_or
 
 
 def test_the_secret_is_in_no_command_line_environment_or_event(app):
-    processes = str([(process.cmdline(), process.environ()) for process in app.descendants()])
+    processes = ""
+    for process in app.descendants():
+        with suppress(psutil.NoSuchProcess):
+            processes += str((process.cmdline(), process.environ()))
+
+    assert "yuu_shell.sidecar" in processes
     assert app.address.secret not in processes + app.run("events").stdout
 
 
