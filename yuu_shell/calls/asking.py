@@ -1,11 +1,11 @@
 """Keeps each conversation's queue of questions on its card, and so in the journal."""
 
-import time
 from itertools import takewhile
 
 from yuu_shell.calls import questions
 from yuu_shell.calls.questions import Queue
 from yuu_shell.scene.changes import Change, Edit, Operation, PutTurn
+from yuu_shell.scene.clock import turn_time
 from yuu_shell.scene.entities import Turn, new_id
 from yuu_shell.scene.records import Question
 from yuu_shell.scene.scene import Scene
@@ -33,7 +33,14 @@ class Asking:
         """It becomes a line of the agent's, on the card and in the history."""
         reply = questions.aloud(question)
         turn = Turn(
-            new_id(), conversation, time.time(), "", reply=reply, state="done", kind="spoken", question=question.id
+            new_id(),
+            conversation,
+            turn_time(self._scene),
+            "",
+            reply=reply,
+            state="done",
+            kind="spoken",
+            question=question.id,
         )
         self.keep(conversation, questions.with_asked(self.queue(conversation), question.id), PutTurn(turn))
         return turn

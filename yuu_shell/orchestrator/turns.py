@@ -1,7 +1,6 @@
 """Runs turns as the schedule says: asks the model, runs its tools, and lets a spoken ask join between two steps."""
 
 import asyncio
-import time
 from collections.abc import Callable, Coroutine, Iterable
 from itertools import takewhile
 from typing import Protocol
@@ -18,6 +17,7 @@ from yuu_shell.orchestrator.routing import Route
 from yuu_shell.orchestrator.schedule import CODING, DELEGATED, Schedule
 from yuu_shell.orchestrator.tools import Toolbox
 from yuu_shell.scene.changes import Change, DropTurn, Operation, Put, PutTurn
+from yuu_shell.scene.clock import turn_time
 from yuu_shell.scene.entities import SCRATCHPAD, Turn, new_id
 from yuu_shell.scene.scene import Scene
 from yuu_shell.sidecar.abilities import LOCAL_SLOTS
@@ -291,7 +291,7 @@ class Turns:
         request.turn = Turn(
             new_id(),
             old.conversation,
-            time.time(),
+            turn_time(self._scene),
             "",
             old.context,
             kind=old.kind,

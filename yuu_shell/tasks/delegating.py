@@ -1,7 +1,6 @@
 """Starts, stops and waits for tasks. A task is a conversation of its own, linked to the one that delegated it."""
 
 import asyncio
-import time
 from contextlib import suppress
 
 from yuu_shell.orchestrator.requests import Request
@@ -11,6 +10,7 @@ from yuu_shell.orchestrator.thoughts import Thoughts
 from yuu_shell.problem import Problem
 from yuu_shell.scene.belonging import delegator_of, plan_of, tasks_of
 from yuu_shell.scene.changes import Put, PutLink
+from yuu_shell.scene.clock import turn_time
 from yuu_shell.scene.entities import Box, Entity, Link, Turn, bounds, new_id
 from yuu_shell.scene.placement import GAP, SIZES, clear_to_the_right
 from yuu_shell.scene.text import as_text, headline, shorten
@@ -45,7 +45,7 @@ class Delegating:
             folder=folder,
             unreported=True,
         )
-        turn = Turn(new_id(), card.id, time.time(), task)
+        turn = Turn(new_id(), card.id, turn_time(scene), task)
         request = Request(turn, card.id, card.session, Route(card.id, "it was delegated"))
         request.lane = CODING if coder else DELEGATED
         self._turns.start(request, [Put(card), PutLink(Link(new_id(), parent.id, card.id))])

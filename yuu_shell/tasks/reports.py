@@ -1,13 +1,13 @@
 """Tells a conversation that a task has ended: at a pause of its call, or else on its card."""
 
 import asyncio
-import time
 from collections.abc import Callable
 
 from yuu_shell.calls.splitter import Splitter
 from yuu_shell.orchestrator.turns import Turns
 from yuu_shell.scene.belonging import delegator_of
 from yuu_shell.scene.changes import Change, Edit, Operation, PutTurn
+from yuu_shell.scene.clock import turn_time
 from yuu_shell.scene.entities import Entity, Turn, TurnKind, new_id
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import quoted, shorten
@@ -35,7 +35,9 @@ class Reports:
                 kind: TurnKind = "spoken" if self._is_calling(conversation) else "typed"
                 reply = f"The task “{card.title}” {_ENDINGS.get(last.state, 'has ended')}. {_gist(last)}".strip()
                 told = f"The user has been told this: {self.outcome(card)}"
-                turn = Turn(new_id(), conversation, time.time(), "", reply=reply, state="done", kind=kind, report=told)
+                turn = Turn(
+                    new_id(), conversation, turn_time(scene), "", reply=reply, state="done", kind=kind, report=told
+                )
                 scene.change("agent", "durable", [PutTurn(turn)])
                 self.forget(task)
                 return turn
