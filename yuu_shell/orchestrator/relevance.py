@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from yuu_shell.runtimes.meaning import Meaning, Vector
 
 _EXAMPLES = Path(__file__).with_name("follow_ups.toml")
-_KEPT, _PASSAGE = 4000, 600
+_KEPT, _PASSAGE = 1000, 600
+_SPARE = 200
+"""How many topics stay known besides those in view. Every turn makes a new one, of about 14 kB."""
 _SHARED_WORDS = 0.25
 """What it adds to have every word of the thought's subject."""
 
@@ -99,8 +101,9 @@ class Relevance:
 
         try:
             while unknown := [topic for topic in self._wanted if topic not in self._vectors][:16]:
-                if len(self._vectors) > _KEPT:
-                    self._vectors = {topic: self._vectors[topic] for topic in self._wanted if topic in self._vectors}
+                wanted = set(self._wanted)
+                for stale in [topic for topic in self._vectors if topic not in wanted][:-_SPARE]:
+                    del self._vectors[stale]
                 self._vectors.update(await in_background(functools.partial(read, unknown)))
         finally:
             self._learning = None
