@@ -77,6 +77,8 @@ export class Picker {
 
   close() {
     this.dialog.close();
+    // Until the next frame it could keep the focus, and swallow a key.
+    this.input.blur();
     if (this.cameFrom) this.cameFrom.focus();
   }
 
