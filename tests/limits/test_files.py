@@ -1,6 +1,7 @@
 """A spoilt file is read or refused in plain words."""
 
 import io
+import random
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -163,6 +164,26 @@ def test_a_picture_keeps_its_greys_and_its_way_up():
 
     assert Image.open(io.BytesIO(pictures.rendered(grey.getvalue(), 256)[0])).getpixel((0, 0)) == (128, 128, 128)
     assert pictures.size_of(photo.getvalue(), 256, "a.jpg") == (128, 256)
+
+
+def test_a_photo_goes_out_small_and_a_cut_out_or_a_drawing_loses_nothing():
+    def sent_as(image):
+        image.save(pasted := io.BytesIO(), "PNG")
+        return pictures.rendered(pasted.getvalue(), 256).media_type
+
+    photo = Image.frombytes("RGB", (200, 200), random.Random(1).randbytes(120_000)).convert("RGBA")
+    assert sent_as(photo) == "image/jpeg"
+    assert sent_as(photo.quantize(200)) == "image/png"
+    photo.putpixel((0, 0), (0, 0, 0, 0))
+    assert sent_as(photo) == "image/png"
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_a_picture_that_is_cut_short_is_refused(kind):
+    whole = picture(size=(1000, 500), kind=kind)
+    assert pictures.size_of(whole, 480, "a") == (480, 240)
+    with pytest.raises(Problem, match="damaged"):
+        pictures.size_of(whole[: len(whole) // 2], 480, "a")
 
 
 @pytest.mark.parametrize(
