@@ -104,7 +104,7 @@ def add_file_commands(
         part = replace(part, links=list(links.values()))
         in_order = sorted(part.entities, key=lambda entity: (entity.y, entity.x))
         text = "\n\n".join(transcripts.plain_text(entity, scene.turns_of(entity.id).values()) for entity in in_order)
-        return {"text": text, "canvas": json_canvas.encode(part).decode() if part.entities else ""}
+        return {"text": text, "canvas": json_canvas.encode(part, for_yuu_alone=True).decode() if part.entities else ""}
 
     @commands.add("entity.paste")
     async def paste(text: str = "", canvas: str = "", x: Place | None = None, y: Place | None = None) -> list[str]:

@@ -153,8 +153,8 @@ def decode(text: str, name: str) -> Contents:
         raise Problem(f"{name} is not a JSON Canvas that Yuu can read: {where}{cause}. Nothing was changed.") from error
 
 
-def encode(contents: Contents) -> bytes:
-    """One node or edge a line, as Obsidian writes it."""
+def encode(contents: Contents, for_yuu_alone: bool = False) -> bytes:
+    """One node or edge a line, as Obsidian writes it. Only other programs need a conversation as Markdown too."""
     turns: dict[str, list[Turn]] = defaultdict(list)
     for turn in contents.turns:
         turns[turn.conversation].append(turn)
@@ -163,7 +163,7 @@ def encode(contents: Contents) -> bytes:
         records[record.plan].append(record)
     rest, dump = _unpack(contents.extra), msgspec.json.encode
     nodes = [
-        _node(entity, turns.get(entity.id, []), records.get(entity.id, []), contents.camera)
+        _node(entity, turns.get(entity.id, []), records.get(entity.id, []), contents.camera, for_yuu_alone)
         for entity in sorted(contents.entities, key=lambda e: e.z)
     ]
     edges = [*map(_edge, contents.links), *rest.pop("edges", ())]
@@ -255,7 +255,7 @@ def _edited_elsewhere(node: Fields, card: Entity) -> Entity | None:
     return Entity(new_id(), "text", *box, card.z, "As edited in another program", text)
 
 
-def _node(entity: Entity, turns: list[Turn], records: list[Record], camera: Camera) -> Fields:
+def _node(entity: Entity, turns: list[Turn], records: list[Record], camera: Camera, for_yuu_alone: bool) -> Fields:
     spot = entity.home or entity
     own = _Own(
         "",
@@ -273,7 +273,7 @@ def _node(entity: Entity, turns: list[Turn], records: list[Record], camera: Came
     content: Fields = {"type": "text", "text": entity.text}
     match entity.kind:
         case "conversation":
-            content["text"] = transcripts.transcript(entity.title, turns)
+            content["text"] = "" if for_yuu_alone else transcripts.transcript(entity.title, turns)
             own = replace(own, kind=entity.kind, turns=list(transcripts.lines_of(turns)), draft=entity.text)
             own = replace(own, written=zlib.crc32(content["text"].strip().encode()))
         case "plan":
@@ -292,12 +292,13 @@ def _node(entity: Entity, turns: list[Turn], records: list[Record], camera: Came
     place = Box(spot.x, spot.y, entity.width, entity.height)
     if spot.pinned:
         own, place = replace(own, window=(*place,)), Box(*map(round, camera.to_world(place)))
-    box = {name: in_the_world(value) for name, value in place._asdict().items()}
+    if max(map(abs, place)) > FARTHEST:
+        place = Box(*map(in_the_world, place))
     extra = _unpack(entity.extra)
     if "type" in extra:
         content = _given(text=entity.text)
     yuu = extra.pop("yuu", {}) | msgspec.to_builtins(own)
-    numbers = {key: round(value) if value == round(value) else value for key, value in box.items()}
+    numbers = {key: value if value % 1 else int(value) for key, value in zip(Box._fields, place, strict=True)}
     return {"id": entity.id, **extra, **content, **numbers, **_given(color=entity.color, yuu=yuu)}
 
 
