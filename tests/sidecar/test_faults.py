@@ -12,6 +12,7 @@ from tests.rig.asking import asking
 from tests.rig.dialects import Call
 from tests.rig.fake_model import CUT, REFUSE, RUN_OUT, FakeModel
 from tests.rig.sidecar import KEY
+from yuu_shell.sidecar.backends.transport import MAX_LINE
 from yuu_shell.sidecar.faults import Faults
 from yuu_shell.sidecar.messages import Retrying, Token, Tool
 from yuu_shell.sidecar.reply import MAX_STEPS
@@ -25,6 +26,7 @@ FAULTS = [
     ([], "empty reply"),
     ([REFUSE], "refused to answer"),
     (["Half", CUT], "broke off"),
+    (["Half", "x" * (MAX_LINE + 500_000)], "passed the limit"),
 ]
 
 

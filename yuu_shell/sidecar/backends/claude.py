@@ -10,7 +10,7 @@ import anthropic
 import httpx2
 
 from yuu_shell.scene.records import ToolUse
-from yuu_shell.settings import on_this_machine
+from yuu_shell.sidecar.backends import transport
 from yuu_shell.sidecar.backends.backend import Backend, Request, encoded
 from yuu_shell.sidecar.faults import Fault
 from yuu_shell.sidecar.messages import Listed, Schema
@@ -36,11 +36,9 @@ class ClaudeBackend(Backend):
             base_url=address,
             api_key=await self._key() or "none",
             max_retries=0,
-            timeout=httpx2.Timeout(None, connect=10),
+            timeout=transport.TIMEOUT,
             # A redirect drops `Authorization`, but would carry this API's header for the key to any server.
-            http_client=anthropic.DefaultAsyncHttpxClient(
-                trust_env=not on_this_machine(address), follow_redirects=False
-            ),
+            http_client=anthropic.DefaultAsyncHttpxClient(**transport.options(address), follow_redirects=False),
         )
         _ = self._client.messages  # Imported on first use, which would otherwise be the first turn.
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 
-from yuu_shell.settings import on_this_machine
+from yuu_shell.sidecar.backends import transport
 from yuu_shell.sidecar.faults import Faults
 from yuu_shell.sidecar.reply import Reply
 
@@ -16,13 +16,9 @@ from yuu_shell.sidecar.reply import Reply
 def connect(base_url: str, key: str) -> openai.AsyncOpenAI:
     # The client would send these, which often hold a key, to whatever server this is.
     os.environ.pop("OPENAI_CUSTOM_HEADERS", None)
-    http = openai.DefaultAsyncHttpxClient(trust_env=not on_this_machine(base_url))
+    http = openai.DefaultAsyncHttpxClient(**transport.options(base_url))
     client = openai.AsyncOpenAI(
-        base_url=base_url,
-        api_key=key or "none",
-        max_retries=0,
-        timeout=httpx2.Timeout(None, connect=10),
-        http_client=http,
+        base_url=base_url, api_key=key or "none", max_retries=0, timeout=transport.TIMEOUT, http_client=http
     )
     # Left set, these would send the environment's OpenAI account to whatever server this is.
     if urlsplit(base_url).hostname != "api.openai.com":
