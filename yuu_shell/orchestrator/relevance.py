@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from yuu_shell.runtimes.meaning import Meaning, Vector
 
 _EXAMPLES = Path(__file__).with_name("follow_ups.toml")
-_KEPT, _PASSAGE = 1000, 600
+_PASSAGE = 600
 _SPARE = 200
 """How many topics stay known besides those in view. Every turn makes a new one, of about 14 kB."""
 _SHARED_WORDS = 0.25
@@ -37,6 +37,7 @@ class Relevance:
         self._notices, self._changed = notices, changed
         self._meaning: Meaning | None = None
         self._vectors: dict[Topic, Vector] = {}
+        self._words: dict[Topic, tuple[set[str], set[str]]] = {}
         self._loading: asyncio.Task[None] | None = None
         self._learning: asyncio.Task[None] | None = None
         self._wanted: Sequence[Topic] = ()
@@ -53,7 +54,10 @@ class Relevance:
 
     def learn(self, topics: Sequence[Topic]) -> None:
         """In the background. Until then, they go by shared words."""
-        self._wanted = topics
+        self._wanted, wanted = topics, set(topics)
+        for known in (self._vectors, self._words):
+            for stale in [topic for topic in known if topic not in wanted][:-_SPARE]:
+                del known[stale]
         if self._meaning and not self._learning and any(topic not in self._vectors for topic in topics):
             self._learning = asyncio.create_task(self._learn(self._meaning))
 
@@ -68,6 +72,13 @@ class Relevance:
         """To each of its passages, once they are known."""
         vectors = self._vectors.get(topic)
         return None if vectors is None else (vectors @ self._meaning_of(text)).tolist()
+
+    def words(self, topic: Topic) -> tuple[set[str], set[str]]:
+        """Those of its title, and all."""
+        if topic not in self._words:
+            said = " ".join(text[: 8 * _PASSAGE] for exchange in topic.exchanges for text in exchange)
+            self._words[topic] = subject_words(fold(topic.title)), subject_words(fold(f"{topic.title} {said}"))
+        return self._words[topic]
 
     def leaning(self, text: str) -> float:
         return self._leaning(self._meaning_of(text)) if self._meaning else 0
@@ -101,9 +112,6 @@ class Relevance:
 
         try:
             while unknown := [topic for topic in self._wanted if topic not in self._vectors][:16]:
-                wanted = set(self._wanted)
-                for stale in [topic for topic in self._vectors if topic not in wanted][:-_SPARE]:
-                    del self._vectors[stale]
                 self._vectors.update(await in_background(functools.partial(read, unknown)))
         finally:
             self._learning = None
@@ -118,7 +126,7 @@ class Fit(NamedTuple):
     def about(self, text: str, english: bool) -> dict[str, float]:
         words, scores = subject_words(text), {}
         for id, topic in self.topics.items():
-            shared = len(words & _words(topic)[1]) / max(len(words), 2)
+            shared = len(words & self.relevance.words(topic)[1]) / max(len(words), 2)
             near = self.relevance.nearness(text, topic) if english else None
             scores[id] = shared if near is None else max(near) + _SHARED_WORDS * shared
         return scores
@@ -127,7 +135,7 @@ class Fit(NamedTuple):
         """A word of its title names it, however the recogniser has split that word."""
         words, scores = subject_words(name), {}
         for id, topic in self.topics.items():
-            in_title, anywhere = _words(topic)
+            in_title, anywhere = self.relevance.words(topic)
             joined = any(len(word) > 4 and word in name.replace(" ", "") for word in in_title)
             shared = (len(words & in_title) + joined / 2 + len(words & anywhere) / 2) / len(words)
             near = self.relevance.nearness(name, topic)
@@ -136,7 +144,7 @@ class Fit(NamedTuple):
 
     def is_a_title(self, name: str) -> bool:
         words = subject_words(name)
-        return any(words & _words(Topic(title, ()))[0] for title in self.all_titles())
+        return any(words & subject_words(fold(title)) for title in self.all_titles())
 
     def leaning(self, text: str) -> float:
         return self.relevance.leaning(text)
@@ -146,10 +154,3 @@ def _passages(topic: Topic) -> list[str]:
     """Its title, the whole, and each exchange under the title."""
     said = [f"{thought[:_PASSAGE]} {reply[:_PASSAGE]}" for thought, reply in topic.exchanges]
     return [topic.title, *dict.fromkeys([f"{topic.title}. {' '.join(said)}", *(f"{topic.title}. {s}" for s in said)])]
-
-
-@functools.lru_cache(_KEPT)
-def _words(topic: Topic) -> tuple[set[str], set[str]]:
-    """Those of its title, and all."""
-    said = " ".join(text[: 8 * _PASSAGE] for exchange in topic.exchanges for text in exchange)
-    return subject_words(fold(topic.title)), subject_words(fold(f"{topic.title} {said}"))

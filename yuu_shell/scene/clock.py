@@ -8,5 +8,4 @@ from yuu_shell.scene.scene import Scene
 
 def turn_time(scene: Scene) -> float:
     """The clock's, unless that has been set back: a new turn is always the latest."""
-    latest = max((turn.time for turn in map(scene.last_turn, scene.turns) if turn), default=0)
-    return max(time.time(), math.nextafter(latest, math.inf))
+    return max(time.time(), math.nextafter(scene.latest, math.inf))

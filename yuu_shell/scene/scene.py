@@ -46,6 +46,8 @@ class Scene:
         self.links: dict[str, Link] = {}
         self.selection = dict.fromkeys(contents.selection)
         self.top = self.bottom = 0
+        self.latest = max((turn.time for turn in contents.turns), default=0)
+        """The time of the most recent turn that it has had."""
         self.listeners: list[Listener] = []
         self._grids: dict[Kind, Grid] = defaultdict(Grid)
         self._links_at: dict[str, dict[str, Link]] = {}
@@ -159,6 +161,7 @@ class Scene:
             case op.PutTurn(turn, before) if turn.conversation in self.entities:
                 turns = self.turns.setdefault(turn.conversation, {})
                 earlier, turns[turn.id] = turns.get(turn.id), turn
+                self.latest = max(self.latest, turn.time)
                 for later in list(turns)[list(turns).index(before) : -1] if before in turns and not earlier else ():
                     turns[later] = turns.pop(later)
                 return [op.PutTurn(earlier) if earlier else op.DropTurn(turn)]
