@@ -79,7 +79,7 @@ def export(options: Namespace) -> None:
 
 
 def quit_yuu(options: Namespace) -> None:
-    request(options.home, {"type": "do", "command": "quit"})
+    request(options.home, {"type": "do", "command": "quit"}, absent="Yuu is not running, so there is nothing to quit.")
     wait_for_exit(options.home)
     if options.json:
         show_json(None)

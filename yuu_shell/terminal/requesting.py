@@ -12,8 +12,14 @@ if TYPE_CHECKING:
     from yuu_shell.app import Mode
 
 
-def request(home: Home, body: Line, hear: Callable[[Line], None] = lambda _: None, start: "Mode | None" = None) -> Any:
-    """Gives the result. With none running, `start` is the mode to run one in, for as long as this takes."""
+def request(
+    home: Home,
+    body: Line,
+    hear: Callable[[Line], None] = lambda _: None,
+    start: "Mode | None" = None,
+    absent: str = NOT_RUNNING,
+) -> Any:
+    """Gives the result. With none running, one runs meanwhile in the mode `start`, or else `absent` is the error."""
     results = []
     encoded = json.dumps(body, ensure_ascii=False).encode(errors="replace")
 
@@ -30,5 +36,5 @@ def request(home: Home, body: Line, hear: Callable[[Line], None] = lambda _: Non
 
             answer_once(home, start, encoded, take)
         else:
-            raise Problem(NOT_RUNNING.replace("`yuu`", "`yuu --dev`") if home.dev else NOT_RUNNING)
+            raise Problem(absent.replace("`yuu`", "`yuu --dev`") if home.dev else absent)
     return results[0] if results else None
