@@ -186,7 +186,7 @@ class Trial:
             if self.desk.process.poll() is not None:
                 raise Broken(f"The shell ended: {self.desk.output.read_text()}")
             if time.monotonic() > deadline:
-                raise Broken(f"{complaint() if callable(complaint) else complaint}. {self.desk.status()}")
+                raise Broken(f"{complaint() if callable(complaint) else complaint}. {self.desk.evidence()}")
             time.sleep(0.1)
 
 
@@ -242,7 +242,8 @@ class Hands:
             # It is refused while dictation restarts.
             with suppress(AssertionError):
                 self.desk.do("call.start")
-        self.say(number, 1.5)
+        # The turn of someone who always speaks again before their words are read never ends, so some pauses are long.
+        self.say(number, 1.5 if number % 4 else 6)
 
     def say(self, number, pause):
         self.desk.microphone.play(np.concatenate([spoken(QUESTIONS[number % len(QUESTIONS)]), silence(pause)]))

@@ -139,7 +139,7 @@ class Program:
             self._changed.clear()
             if value := condition():
                 return value
-            assert self._changed.wait(deadline - time.monotonic()), f"Never came true. {self._evidence()}"
+            assert self._changed.wait(deadline - time.monotonic()), f"Never came true. {self.evidence()}"
 
     def answered(self, turns=1):
         """The conversation that has had that many thoughts, once none of them is being worked on."""
@@ -159,7 +159,7 @@ class Program:
         first = re.search(r"^.*(Uncaught|Traceback)(.*\n?){1,60}", log.read_text() if log.exists() else "", re.M)
         return first[0] if first else ""
 
-    def _evidence(self):
+    def evidence(self):
         events = [line["event"] for line in self.request(type="readevents")][-12:]
         log = (self.home / f"{self.prefix}yuu.log").read_text()[-3000:]
         return f"\n{self.status()}\n{str(self.scene())[:3000]}\n{str(events)[:3000]}\n{log}"
