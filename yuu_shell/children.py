@@ -49,7 +49,7 @@ class Child(Generic[Said]):
         decoder: msgspec.json.Decoder[Said],
         hear: Callable[[Said], None],
         log: IO[bytes] | None = None,
-        environment: Mapping[str, str] = threads.QUIET_BLAS,
+        environment: Mapping[str, str] = threads.QUIET_POOLS,
     ) -> None:
         self.command, self._decoder, self.hear = command, decoder, hear
         self._log, self._environment = log, environment

@@ -145,7 +145,7 @@ def _run() -> int:
         # Windows would give a pipe a code page that cannot hold most of what people say.
         if isinstance(stream, io.TextIOWrapper) and sys.platform == "win32":
             stream.reconfigure(encoding="utf-8")
-    os.environ.update(threads.QUIET_BLAS)
+    os.environ.update(threads.QUIET_POOLS)
     options.home = Home.find(options.dev)
     module, function = options.run.split(":")
     try:

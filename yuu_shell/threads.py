@@ -2,8 +2,14 @@
 
 # The model server yields to the recogniser and the window whenever they want a core.
 MODEL_NICENESS = 10
-# numpy's matrices are small here, and OpenBLAS's spinning workers would take the decoder's core.
-QUIET_BLAS = {"OPENBLAS_NUM_THREADS": "1"}
+SPINS = "GOMP_SPINCOUNT"
+QUIET_POOLS = {
+    # numpy's matrices are small here, and OpenBLAS's spinning workers would take the decoder's core.
+    "OPENBLAS_NUM_THREADS": "1",
+    # The recogniser's threads sleep soon when one of them is held up. Left spinning, beside a busy program they take
+    # ten times as long; and with no spinning at all, half as long again on an idle machine.
+    SPINS: "1000",
+}
 
 
 def cores() -> int:

@@ -19,7 +19,7 @@ from yuu_shell.coding.messages import Cancel, Opened, Prompt, Said, Told, Verdic
 from yuu_shell.problem import Problem
 from yuu_shell.scene.text import shorten
 from yuu_shell.sidecar.messages import Done, Failed
-from yuu_shell.threads import QUIET_BLAS
+from yuu_shell.threads import QUIET_POOLS
 
 _TO_START, _TO_STOP, _LONGEST_LINE, _SIGN_IN = 120.0, 5.0, 64 << 20, -32000
 _SHORT = {"max_tokens": "ran out of tokens", "max_turn_requests": "reached its limit of steps", "refusal": "refused"}
@@ -90,7 +90,7 @@ class Bridge:
         await self._close()
         if not Path(prompt.folder).is_dir():
             raise Problem(f"The folder {prompt.folder} is gone. Put it back, or attach another and start a new task.")
-        unwanted = {*known_coders.APPROVING_VARIABLES, *QUIET_BLAS}
+        unwanted = {*known_coders.APPROVING_VARIABLES, *QUIET_POOLS}
         process = self._process = await asyncio.create_subprocess_exec(
             *known_coders.arguments_of(prompt.command),
             stdin=asyncio.subprocess.PIPE,

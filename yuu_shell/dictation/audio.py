@@ -1,7 +1,7 @@
 """Sound as the recogniser takes it: 16 kHz, one channel, in frames of 32 ms."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import av
@@ -43,8 +43,7 @@ def _mono(sound: av.AudioFrame) -> Samples:
 def read_frames(path: Path, progress: Callable[[float, float], None] = lambda *_: None) -> Iterator[Samples]:
     """`progress` hears the seconds that have been read, and those that the file says it has."""
     try:
-        # A playlist could otherwise make FFmpeg fetch any address.
-        with path.open("rb") as file, av.open(file, "r", container_options={"protocol_whitelist": "none"}) as container:
+        with _opened(path) as container:
             if not container.streams.audio:
                 raise Problem(f"{path} has no sound in it. Give an audio file, or a video with sound.")
             framer, read, shape = Framer(), 0.0, None
@@ -54,7 +53,7 @@ def read_frames(path: Path, progress: Callable[[float, float], None] = lambda *_
                     yield from framer.frames(None) if read else ()
                     framer = Framer()
                 read += sound.samples / sound.sample_rate
-                progress(read, (container.duration or 0) / av.time_base)
+                progress(read, _seconds(container))
                 yield from framer.frames(sound)
             if not read:
                 raise Problem(f"{path} is empty or damaged: none of its sound can be read. Record or export it again.")
@@ -65,6 +64,26 @@ def read_frames(path: Path, progress: Callable[[float, float], None] = lambda *_
         ) from error
     except OSError as error:
         raise Problem(f"Could not read {path}: {error.strerror}. Check the name.") from error
+
+
+def seconds_in(path: Path) -> float:
+    """0 if it does not say, or cannot be read. A pipe is left alone, since it can be read only once."""
+    with suppress(av.FFmpegError, OSError):
+        if path.is_file():
+            with _opened(path) as container:
+                return _seconds(container)
+    return 0
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[av.container.InputContainer]:
+    # A playlist could otherwise make FFmpeg fetch any address.
+    with path.open("rb") as file, av.open(file, "r", container_options={"protocol_whitelist": "none"}) as container:
+        yield container
+
+
+def _seconds(container: av.container.InputContainer) -> float:
+    return (container.duration or 0) / av.time_base
 
 
 def _sounds(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:

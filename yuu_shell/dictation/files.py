@@ -2,13 +2,13 @@
 
 import functools
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from yuu_shell import threads
 from yuu_shell.dictation import heap
-from yuu_shell.dictation.audio import read_frames
+from yuu_shell.dictation.audio import read_frames, seconds_in
 from yuu_shell.dictation.recogniser import Job, Recogniser, Words
 from yuu_shell.dictation.segmenter import RECORDED, Segmenter, Utterance
 from yuu_shell.dictation.speaker import Speaker, check_language
@@ -23,20 +23,20 @@ _MOST_WORKERS = 4
 
 
 class Recordings:
-    def __init__(self, settings: SpeechSettings, report: Report) -> None:
+    def __init__(self, paths: Sequence[Path], settings: SpeechSettings, report: Report) -> None:
         check_language(settings)
         heap.share_between_threads()
-        self._settings, self._report = settings, report
-        self._count = min(_MOST_WORKERS, threads.cores())
+        self._paths, self._settings, self._report = paths, settings, report
+        # A single piece has every core to itself.
+        one_piece = len(paths) == 1 and 0 < seconds_in(paths[0]) < RECORDED.longest
+        self._count = 1 if one_piece else min(_MOST_WORKERS, threads.cores())
         self._workers = ThreadPoolExecutor(self._count)
         # Unless the user has chosen, the best that dictation has fetched.
         self._model = settings.model or (CAREFUL if installed_speech_model(CAREFUL) else QUICK)
         # One that is here loads while the first file is opened. Any other waits until a file has speech in it.
         self._loading = self._workers.submit(self._load) if installed_speech_model(self._model) else None
 
-    def transcribe(
-        self, paths: Iterable[Path], progress: Callable[[float, float], None] = lambda *_: None
-    ) -> Iterator[str | Problem]:
+    def transcribe(self, progress: Callable[[float, float], None]) -> Iterator[str | Problem]:
         """For each file, its text or why it has none."""
         ahead: deque[tuple[Speaker, Future[Words] | Problem | None]] = deque()
         texts: list[str] = []
@@ -50,7 +50,7 @@ class Recordings:
                     yield step or functools.reduce(join, texts, "")
                     texts.clear()
 
-        for path in paths:
+        for path in self._paths:
             speaker = Speaker(self._settings)
             for utterance in _utterances(path, progress):
                 if isinstance(utterance, Utterance):

@@ -49,9 +49,9 @@ def _results(home: Home, paths: Sequence[Path]) -> Iterator[str | Problem]:
         if total >= _WORTH_A_BAR:
             reading.show("Transcribing", round(min(done, total)), round(total))
 
-    with closing(Recordings(read_settings(home.config).speech, fetching.report)) as recordings:
+    with closing(Recordings(paths, read_settings(home.config).speech, fetching.report)) as recordings:
         try:
-            for result in recordings.transcribe(paths, progress):
+            for result in recordings.transcribe(progress):
                 reading.end()
                 yield result
         finally:

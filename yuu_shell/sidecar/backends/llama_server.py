@@ -27,6 +27,7 @@ async def main(sidecar: Parent[Load]) -> None:
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         os.nice(threads.MODEL_NICENESS)
+    os.environ.pop(threads.SPINS, None)
     # A thread that spins while the recogniser holds up its partner wastes the one free core. Sleeping costs reading
     # nothing, but writing waits far more often, so this is only for where writing has a single thread.
     if threads.for_generation() == 1:
