@@ -41,7 +41,11 @@ def outermost(scene: Scene, entities: Collection[Entity]) -> list[Entity]:
 
 
 def moved(scene: Scene, offsets: Mapping[str, Offset]) -> list[Edit]:
-    carried = {member.id: by for id, by in offsets.items() for member in members(scene, scene.entities[id])}
+    carried: dict[str, Offset] = {}
+    for id, by in offsets.items():
+        # The members of a member have come with it.
+        if carried.get(id) != by:
+            carried.update({member.id: by for member in members(scene, scene.entities[id])})
     edits = []
     for id, (dx, dy) in {**carried, **offsets}.items():
         entity = scene.entities[id]
