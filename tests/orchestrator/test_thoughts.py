@@ -8,6 +8,7 @@ from yuu_shell.scene.changes import Put
 from yuu_shell.scene.entities import SCRATCHPAD, Camera, Entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import rewrite
+from yuu_shell.scene.undo import Undo
 from yuu_shell.scene.view import Caret
 
 
@@ -193,3 +194,28 @@ def test_a_spoken_command_counts_only_by_itself_after_a_pause(shell):
     shell.hear(Final("One."), Final("New line.", alone=True), Final("Open a"), Final("new line."))
 
     assert shell.pad == "One.\nOpen a new line."
+
+
+def test_a_second_enter_does_not_send_a_note_twice(shell):
+    shell.scene.change("user", "durable", [Put(Entity("n", "text", 0, 0, 99, 99, text="Why is the sky blue?"))])
+    shell.view.caret = Caret("n")
+    shell.hear(Committed(1))
+    shell.microphone.recogniser_says("The server is down.")
+    for _ in range(2):
+        shell.thoughts.send_from("n")
+
+    assert shell.sent == [["Why is the sky blue?"]]
+
+
+@pytest.mark.parametrize("settled", ["", "Plan a trip"])
+def test_undoing_a_send_gives_back_the_words_that_came_after_enter_too(shell, settled):
+    undo = Undo(shell.scene, lambda: 0)
+    shell.hear(Final(settled), Began())
+    shell.enter()
+    shell.hear(Final("to Lisbon."), Committed(1))
+    [[thought]] = shell.sent
+
+    undo.undo()
+    assert (shell.sent, shell.pad) == ([], thought)
+    undo.undo()
+    assert shell.pad == settled

@@ -46,10 +46,11 @@ class Speech:
         """Something has been said that has not come yet."""
         return bool(self._anchors)
 
-    def insist(self) -> None:
+    def insist(self) -> bool:
         """While the recogniser is failing, a second Enter sends without the words that the first is waiting for."""
-        if self._claims and self._microphone.model_error:
+        if stuck := bool(self._claims and self._microphone.model_error):
             self._microphone.stop_waiting()
+        return stuck
 
     def claim(
         self, take: Callable[[str], None], then: Callable[[], None], retract: Callable[[str], None] = lambda _: None

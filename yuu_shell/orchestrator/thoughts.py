@@ -17,9 +17,9 @@ from yuu_shell.orchestrator.speech import Speech
 from yuu_shell.orchestrator.turns import Turns
 from yuu_shell.problem import Problem
 from yuu_shell.scene.changes import Operation, PutTurn
-from yuu_shell.scene.entities import BRAIN, SCRATCHPAD, WRITTEN, Entity
+from yuu_shell.scene.entities import BRAIN, SCRATCHPAD, WRITTEN, Entity, new_id
 from yuu_shell.scene.scene import Scene
-from yuu_shell.scene.text import as_text, dictate, merge, rewrite, unsay
+from yuu_shell.scene.text import as_text, dictate, join, merge, rewrite, unsay
 from yuu_shell.scene.view import Caret, View
 
 MOST_UNANSWERED = 100
@@ -93,8 +93,11 @@ class Thoughts:
     def send_from(self, id: str) -> None:
         """Sends a scratchpad's, reply box's or note's text, with the words still on their way to it."""
         self._check_room()
-        self.speech.insist()
+        waiting = any(pending.source == id for pending in self._pending)
+        insisted = self.speech.insist()
         source, caret = self.scene.find(id), self.view.caret
+        if waiting and insisted and source.kind in WRITTEN:
+            return  # It has just gone, though its text stays.
         if source.kind not in ("scratchpad", "conversation", *WRITTEN):
             raise Problem(
                 "The memory is saved, and not sent." if id == BRAIN else f"That {source.kind} has no text to send."
@@ -138,7 +141,12 @@ class Thoughts:
             # Its preview was of both thoughts at once, and knew nothing of this one's conversation.
             later.shown = False
         if source and source.kind not in WRITTEN:
-            cleared.append(rewrite(source, merge(pending.taken, "", source.text)))
+            rest = merge(pending.taken, "", source.text)
+            if pending.thought != pending.taken:
+                # Undoing the send gives back what it cleared, so the last words have to have been there.
+                whole = rewrite(source, join(pending.thought, rest))
+                self.scene.change("speech", "undoable", [whole], step=new_id())
+            cleared.append(rewrite(self.scene.entities[source.id], rest))
         if not pending.thought.strip():
             self.scene.edit(cleared)
             return
