@@ -103,6 +103,11 @@ def test_a_follow_up_goes_to_the_last_answer_only_without_weights_and_a_selectio
         ("make a table of that", None),
         ("give me a list of rivers", None),
         ("add an index to the orders query", None),
+        ("add milk to the list and then tell me what I can cook", None),
+        ("Make a checklist of tent, stove, map. Is that enough for Norway?", None),
+        ("Make a pie chart of rent 900, food 300. Then tell me where I could save.", None),
+        ("Make a checklist. Milk, eggs, and bread.", {"items": ["Milk", "Eggs", "Bread"]}),
+        ("Note to self: ask Sam and explain why.", {"text": "Ask Sam and explain why."}),
     ],
 )
 def test_a_one_off_action_is_known_by_its_wording(thought, piece):

@@ -49,6 +49,10 @@ _A_SPAN = _pattern(r"\b(?:from|to|in|since|between|until|for|last|top)$")
 _POINTS_BACK = _pattern(
     r"(?:out )?(?:of|from|for|with|about) (?:all )?(?:of )?(?:(?:that|this|it|these|those|them)\W*$|the above|what you)"
 )
+_ASKS_MORE = _pattern(
+    r"(?:[.!?]|\b(?:and|then|but|also))\s+(?:(?:tell|show|give) me|explain|suggest|only if"
+    r"|what|how|which|why|is (?:it|that)|(?:can|could|should|do) (?:you|i))\b"
+)
 _LONGEST = 1000
 
 
@@ -88,10 +92,10 @@ def action_in(thought: str, visible: Sequence[Entity], selected: frozenset[str])
         return _note(jotted["rest"], marked=bool(re.search(r":|self|remind| that ", thought[: jotted.start("rest")])))
     if terse := _TERSE.match(thought):
         thought = f"make a {terse['kind']} {terse['rest']}"
-    if made := _MAKE.match(thought):
-        return _making(made)
-    added = _ADD.match(thought)
-    return _adding(added, visible, selected) if added else None
+    made, added = _MAKE.match(thought), _ADD.match(thought)
+    action = _making(made) if made else _adding(added, visible, selected) if added else None
+    # A note's text can be anything. From any other action that needs no model, a further request would be lost.
+    return None if action and action.filled and not action.piece.text and _ASKS_MORE.search(thought) else action
 
 
 def _making(made: re.Match[str]) -> Action | None:
