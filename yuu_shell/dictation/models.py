@@ -46,7 +46,8 @@ class Models:
         self._quick: _Tier
         self._careful: _Tier | None = None
         self._with_careful, self._few_cores = 0, threads.cores() <= _FEW_CORES
-        self._error = ""
+        self._error, self._stumbled = "", False
+        """The error is a decode's, and so the next one that works ends it."""
         self._resting: asyncio.TimerHandle | None = None
         heap.share_between_threads()
 
@@ -56,6 +57,9 @@ class Models:
         if same_models and self._loading and self._loading.done() and not self._error:
             self._say(Loaded())
             return
+        if before.base_url not in ("", settings.base_url):
+            # A model on this machine stands in until the next has loaded. A server must hear no more.
+            self._loaded.clear()
         if self._loading:
             self._loading.cancel()
         if self._loading or load_now:
@@ -72,10 +76,12 @@ class Models:
             try:
                 words = await self._decode(job, hurried)
             except Problem as problem:
+                self._stumbled = True
                 self._fail(f"{problem} What you say is kept until then.")
                 await asyncio.sleep(_RETRY_AFTER)
             else:
-                if self.settings.base_url:
+                if self._stumbled:
+                    self._stumbled = False
                     self._fail("")
                 return words
 
@@ -107,7 +113,7 @@ class Models:
         try:
             quick, careful = await in_background(lambda: self._load_first(settings))
         except Problem as problem:
-            self._error = ""
+            self._error, self._stumbled = "", False
             self._fail(str(problem))
             return
         self._quick, self._error = _Tier(quick, ThreadPoolExecutor(_WORKERS)), ""
