@@ -8,7 +8,7 @@ from tests.rig.dialects import Call
 from yuu_shell.calls.phone import Phone
 from yuu_shell.commands.calls import add_call_commands
 from yuu_shell.commands.table import Commands
-from yuu_shell.dictation.messages import Asked, Cut, Floor, Speak, Status
+from yuu_shell.dictation.messages import Asked, Connected, Cut, Floor, Speak, Status, Unsent
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.scene import parking
 
@@ -81,3 +81,32 @@ async def test_parking_the_card_hangs_up_and_keeps_what_was_being_said(phone, se
 
     assert phone.scene.entities[service.conversation].text == "And one more"
     assert not service.microphone.open
+
+
+async def test_speech_that_resumes_as_a_question_begins_is_an_ask_of_its_own(phone, model, service):
+    model.scripts += [
+        [Call("queue_question", {"question": "By train?", "recommendation": "I suggest so."})],
+        [],
+        ["Oh."],
+    ]
+    service.hear(Asked("Plan the trip.", False))
+    await phone.until(lambda: service.told)
+    for heard in (Cut(1, 0.1), Asked("Plan the trip. It is for four.", True)):
+        service.hear(heard)
+    await phone.idle()
+
+    asks = service.commands.run("call.asks", {"id": service.conversation})
+    assert [ask["text"] for ask in asks] == ["Plan the trip.", "It is for four."]
+
+
+async def test_words_that_a_lost_page_cut_off_wait_in_the_reply_box_and_no_half_of_them_is_asked(phone, model, service):
+    model.scripts += [["Done."]]
+    service.hear(Asked("Book a table.", False))
+    service.hear(Floor(True, "Book a table. Then cancel", "", 0))
+    for heard in (Status("starting"), Connected("next"), Floor(False, "", "", 0)):
+        service.hear(heard)
+    assert phone.scene.entities[service.conversation].text == "Then cancel"
+    service.hear(Unsent("Then cancel the taxi."))
+
+    assert phone.scene.entities[service.conversation].text == "Then cancel the taxi."
+    assert len(service.commands.run("call.asks", {"id": service.conversation})) == 1

@@ -132,3 +132,12 @@ def test_another_machine_transcribes_and_what_it_fails_on_is_kept_even_over_a_re
         assert desk.until(desk.scratchpad) == server.text
         assert server.requests[-1].authorization == "Bearer sesame"
         assert server.requests[-1].seconds >= len(spoken("Anything at all.")) / VOICE_RATE - 0.2
+
+        server.status = 503
+        desk.press("ctrl+shift+c")
+        desk.reads(".call .phase", "Listening")
+        desk.speak("And on a call.")
+        desk.do("probe.run", page="dictation", script="location.reload()")
+        desk.until(lambda: len(desk.events("dictation.connected")) == 3)
+        server.status = 200
+        assert desk.until(lambda: desk.entities("conversation")[0]["text"]) == server.text

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from yuu_shell.dictation.echo import EchoGate, Onset
-from yuu_shell.dictation.turn_taking import END, PAUSE_FOR_THOUGHT, Ear, Mouth, TurnTaking
+from yuu_shell.dictation.turn_taking import END, PAUSE_FOR_THOUGHT, Ear, Mouth, TurnTaking, words_after
 
 TICK, DECODING, THINKING = 0.02, 0.25, 0.2
 ANSWER = "The train leaves the station at noon."
@@ -111,6 +111,11 @@ def test_what_whisper_invents_for_an_echo_is_no_ask_but_real_thanks_are():
         assert call((1, 2, "Tell me."), (4, end, "Thank you."), question=question).texts == [("Tell me.", False)]
     assert call((1, 2, "Tell me."), (9, 9.3, "Thank you.")).texts[1] == ("Thank you.", False)
     assert call((1, 2, "Tell me."), (4, 5, "Thank you, that will do.")).texts[1][0] == "Thank you, that will do."
+
+
+@pytest.mark.parametrize("asked", ["你好吗？", "नमस्ते।", 'He said "go."', "Is it 50%?"])
+def test_a_hang_up_just_after_an_ask_leaves_none_of_its_signs(asked):
+    assert words_after(asked, asked) == ""
 
 
 def test_echo_is_allowed_for_most_in_the_first_seconds_and_not_at_all_once_it_has_died():

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from yuu_shell.calls.splitter import Piece
 from yuu_shell.calls.switchboard import Switchboard
 from yuu_shell.dictation.messages import Asked, Connected, Cut, Floor, Hush, OnCall, Owing, Speak, ToCall
+from yuu_shell.dictation.turn_taking import words_after
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.scene.entities import TurnState
 
@@ -33,13 +34,12 @@ class Call:
         switchboard: Switchboard,
         microphone: Microphone,
         send: Callable[[ToCall], None],
-        ended: Callable[[str], None],
+        ended: Callable[[], None],
     ) -> None:
-        """`ended` is given what the user had said that was not sent."""
         self.line = switchboard.open(conversation, self)
         self._microphone, self._send, self._ended = microphone, send, ended
         self.muted = self._leaving = self._fresh = False
-        self._latest = self._question = ""
+        self._latest = self._question = self._asked = ""
         self._open: set[str] = set()
         """The asks whose answers are not whole yet."""
         self._at_a_pause: asyncio.TimerHandle | None = None
@@ -57,6 +57,12 @@ class Call:
         if self.floor.user:
             return "listening"
         return "speaking" if self.floor.saying else "thinking" if self._sent or self.line.busy else "listening"
+
+    @property
+    def unsent(self) -> str:
+        """What the user is saying. The floor's words begin with the last ask while they may still amend that."""
+        hearing = self.floor.hearing
+        return words_after(self._asked, hearing) if hearing.startswith(self._asked) else hearing
 
     def mute(self, muted: bool) -> None:
         self.muted = muted
@@ -77,7 +83,7 @@ class Call:
             self._at_a_pause.cancel()
         self._microphone.call("")
         self.line.hang_up()
-        self._ended(self.floor.hearing)
+        self._ended()
 
     def note(self) -> None:
         """Something has changed. Once nothing has for a moment, it is a pause."""
@@ -119,12 +125,14 @@ class Call:
         else:
             self._question = self.line.ask_question() or self._question
 
-    def _ask(self, text: str, amends: bool = False) -> None:
-        if amends and self._latest:
+    def _ask(self, text: str, amends: bool) -> None:
+        before, self._asked = self._asked, text
+        if amends and self._latest and self._latest == self.line.latest:
             self._reached.pop(self._latest, None)
             self.line.amend(self._latest, text)
         else:
-            self._latest = self.line.ask(text)
+            # A question or a report has come between the two parts, if it was to amend.
+            self._latest = self.line.ask((amends and words_after(before, text)) or text)
         self._owe(self._open | {self._latest})
 
     def _owe(self, asks: set[str]) -> None:
@@ -134,15 +142,13 @@ class Call:
     def hear(self, heard: OnCall | Connected) -> None:
         match heard:
             case Connected():
-                self._fresh = True
+                self._fresh, self.floor = True, Floor(False, "", "", self.floor.done)
             case Floor() if self._fresh:
                 # A service that has started afresh is given again what the last one had not played.
-                self._fresh, self._cuts, unsent, self.floor = False, 0, self.floor.hearing, heard
+                self._fresh, self._cuts, self.floor = False, 0, heard
                 unplayed, self._sent = self._sent, deque()
                 for _, id, piece in unplayed:
                     self.say(id, piece)
-                if unsent:
-                    self._ask(unsent)
             case Floor():
                 self._played(heard.done)
                 if heard.hearing != self.floor.hearing and heard.hearing:

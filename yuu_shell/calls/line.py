@@ -60,7 +60,8 @@ class Line:
         self._answers: dict[str, _Answer] = {}
         """Those that the caller has not heard the end of."""
         self._own: set[str] = set()
-        self._latest = ""
+        self.latest = ""
+        """The ask that can still be amended."""
         self._loop = asyncio.get_running_loop()
         self._soon: asyncio.Handle | None = None
         self._stall: asyncio.Handle | None = None
@@ -84,7 +85,7 @@ class Line:
     def amend(self, id: str, text: str) -> None:
         """The latest ask was this, in whole. Its answer begins again, from offset 0; no tool is run again for it."""
         text, turn, request = self._checked(text), self._turn(id), self._turns.active.get(id)
-        if id != self._latest:
+        if id != self.latest:
             raise Problem("Only the last thing that was said can be added to.")
         if request and request.turn is turn:
             self._answers[id] = _Answer(uses=len(request.turn.uses))
@@ -124,7 +125,7 @@ class Line:
         else:
             return None
         self._own.add(id)
-        self._answers[id], self._latest = _Answer(), ""
+        self._answers[id], self.latest = _Answer(), ""
         return id
 
     def foresee(self, text: str = "") -> None:
@@ -150,7 +151,7 @@ class Line:
     def end_after(self, id: str) -> bool:
         """For the agent's tool. False if the user has spoken since that ask."""
         answer = self._answers.get(id)
-        if not answer or answer.silenced or id != self._latest:
+        if not answer or answer.silenced or id != self.latest:
             return False
         answer.goodbye = True
         return True
@@ -184,7 +185,7 @@ class Line:
     def _start(self, request: Request, operations: list[Operation]) -> None:
         turn = request.turn
         self._own.add(turn.id)
-        self._answers[turn.id], self._latest = _Answer(uses=len(turn.uses)), turn.id
+        self._answers[turn.id], self.latest = _Answer(uses=len(turn.uses)), turn.id
         self._thoughts.events.record(
             "call.asked", conversation=self.conversation, turn=turn.id, text=turn.thought[:2000]
         )
@@ -232,7 +233,7 @@ class Line:
         if self._answers.get(id) is answer and not (turn and turn.unfinished):
             del self._answers[id]
             self._caller.finished(id, turn.state if turn else "stopped", turn.error if turn else "")
-            undisturbed = self.live and id == self._latest and id not in self._answers and not answer.silenced
+            undisturbed = self.live and id == self.latest and id not in self._answers and not answer.silenced
             if answer.goodbye and undisturbed and turn and turn.state != "stopped":
                 self._caller.goodbye(id)
 

@@ -46,7 +46,7 @@ class Phone:
             self.thoughts.events.record("call.started", conversation=self.call.line.conversation)
         return self.call.line.conversation
 
-    def _ended(self, partial: str) -> None:
+    def _ended(self) -> None:
         """Words that the hang-up cut off wait in the reply box. A new conversation in which nothing was said goes."""
         scene, call, self.call = self.thoughts.scene, self.live, None
         id = call.line.conversation
@@ -54,8 +54,7 @@ class Phone:
         unused = card and card.title == UNTITLED and not (card.text or scene.turns_of(id) or scene.is_linked(id))
         if unused and not call.floor.user:
             scene.edit([Remove(id)])
-        self._left = Caret(id), ""
-        self._leave(partial)
+        self._cut_off(call)
         self.thoughts.events.record("call.ended", conversation=id)
 
     def _hear(self, heard: OnCall | Connected) -> None:
@@ -63,7 +62,14 @@ class Phone:
             self._leave(heard.text)
             self._left = self._left[0], ""
         elif self.call:
+            if isinstance(heard, Connected):
+                self._cut_off(self.call)
             self.call.hear(heard)
+
+    def _cut_off(self, call: Call) -> None:
+        """By a hang-up, or by the loss of the page or the service. Half an ask is never sent."""
+        self._left = Caret(call.line.conversation), ""
+        self._leave(call.unsent)
 
     def _leave(self, words: str) -> None:
         scene, (caret, partial) = self.thoughts.scene, self._left

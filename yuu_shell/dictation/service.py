@@ -44,8 +44,8 @@ class Service:
         self._sharing, self._hindrance = False, ""
         self._tunnel = Tunnel()
         self._sessions: dict[str, Session] = {}
-        self._pages: dict[str, tuple[Connection, asyncio.Task[str]]] = {}
-        """By its session, each page's connection and the words that it leaves. Only it and its shell know the id."""
+        self._pages: dict[str, tuple[Connection, Session, asyncio.Task[str]]] = {}
+        """Each page's connection and session, and the words that it leaves. Only it and its shell know the id."""
 
     async def start(self, port: int, canvas_port: int = 0) -> web.AppRunner:
         application = loopback.guarded_application(_MAX_OFFER, microphone_path="/", canvas_port=canvas_port)
@@ -82,23 +82,23 @@ class Service:
             session.hinder(text)
 
     async def _offer(self, request: web.Request) -> web.Response:
-        gone = [id for id, (connection, _) in self._pages.items() if connection.ended.is_set()]
+        gone = [id for id, (connection, *_) in self._pages.items() if connection.ended.is_set()]
         if len(self._pages) - len(gone) >= _MAX_SESSIONS:
             raise web.HTTPTooManyRequests(text=f"{_MAX_SESSIONS} dictation pages are open. Close one.")
         for id in gone[:-_MAX_SESSIONS]:
-            self._pages.pop(id)[1].cancel()
+            self._pages.pop(id)[-1].cancel()
         offer, connection, id = await request.read(), Connection(), secrets.token_hex(16)
         try:
             answer = await connection.answer(offer.decode())
         except Exception as error:
             raise web.HTTPBadRequest(text="That is not an offer of one audio track.") from error
         self._models.prepare()
-        self._pages[id] = connection, asyncio.create_task(self._serve(id, connection))
+        session = Session(self._models, self._pace, self._voice, connection.outlet, connection.send)
+        self._pages[id] = connection, session, asyncio.create_task(self._serve(id, connection, session))
         self._tunnel.admit(answer, connection.ended)
         return web.Response(text=answer, content_type="application/sdp")
 
-    async def _serve(self, id: str, connection: Connection) -> str:
-        session = Session(self._models, self._pace, self._voice, connection.outlet, connection.send)
+    async def _serve(self, id: str, connection: Connection, session: Session) -> str:
         session.transcriber.reporting.add_done_callback(lambda _: connection.ended.set())
 
         def opened() -> None:
@@ -111,9 +111,10 @@ class Service:
             if not isinstance(request, Inherit):
                 session.obey(request)
             elif request.session != id and request.session in self._pages:
-                earlier, words = self._pages.pop(request.session)
+                earlier, its_session, words = self._pages.pop(request.session)
                 # A page that has crashed is otherwise missed only after half a minute.
                 earlier.ended.set()
+                its_session.bequeath(session)
                 session.transcriber.inherit(words)
 
         await connection.carry(opened, obey, session.hear)

@@ -10,7 +10,7 @@ import av
 from yuu_shell.dictation.audio import Framer, Samples
 from yuu_shell.dictation.call import Call
 from yuu_shell.dictation.drain import PATIENCE, Drain
-from yuu_shell.dictation.messages import Commit, Committed, Heard, Language, Level, Listen, Remark, Status
+from yuu_shell.dictation.messages import Commit, Committed, Heard, Language, Level, Listen, Remark, Status, Unsent
 from yuu_shell.dictation.meter import Meter
 from yuu_shell.dictation.models import Models
 from yuu_shell.dictation.outlet import Outlet
@@ -42,6 +42,9 @@ class Session:
         self._framer, self._activity, self._drain, self._meter = Framer(), VoiceActivity(), Drain(), Meter()
         self._listening = self._announced = False
         self._hindrance = self._remarked = ""
+        self._unsent: list[Heard] = []
+        self._pass_on: Callable[[Heard], None] = send
+        """Takes the words that a call leaves, which may be ready only when its page has gone."""
 
     def hinder(self, why: str) -> None:
         """Why speech has to wait to become text."""
@@ -80,8 +83,15 @@ class Session:
 
     def end_call(self) -> None:
         """The page has gone."""
+        if self._pass_on is self._send:
+            self._pass_on = self._unsent.append
         self._route(call=False)
         self._flush_call()
+
+    def bequeath(self, heir: "Session") -> None:
+        self._pass_on = heir._say
+        while self._unsent:
+            heir._say(self._unsent.pop(0))
 
     def _route(self, call: bool) -> None:
         if call and not self.call:
@@ -127,5 +137,7 @@ class Session:
             self._say(Remark(text))
 
     def _say(self, heard: Heard) -> None:
-        if heard != Committed(_STOP):
+        if isinstance(heard, Unsent):
+            self._pass_on(heard)
+        elif heard != Committed(_STOP):
             self._send(heard)

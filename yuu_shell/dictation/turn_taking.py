@@ -86,8 +86,10 @@ class TurnTaking:
 
 def words_after(start: str, text: str) -> str:
     """`start` is an earlier reading of how the text begins, so only its count of words can be trusted."""
-    dealt_with = [*_WORD.finditer(text)][: len(_words(start))]
-    return text[dealt_with[-1].end() if dealt_with else 0 :].lstrip(" .,!?。、")
+    found, count = [*_WORD.finditer(text)], len(_words(start))
+    if count >= len(found):
+        return ""
+    return text[found[count - 1].end() if count else 0 :].lstrip(" .,!?…。、，！？")
 
 
 def _words(text: str) -> list[str]:
