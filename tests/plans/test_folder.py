@@ -77,3 +77,21 @@ def test_output_is_bounded_and_says_how_to_go_on(tmp_path):
     listed, found, read = (output.split("\n") for output in outputs)
     assert (listed[-1].startswith("There is more"), found[-1].startswith("The search stopped")) == (True, True)
     assert read[-1] == f"It has 5,000 lines. Read on from line {int(read[-2].split(':')[0]) + 1}."
+
+
+@pytest.mark.parametrize("line", ["bin\\", "!", "[z-a]"])
+def test_a_line_of_a_gitignore_that_means_nothing_does_not_undo_the_others(repo, line):
+    (repo / ".gitignore").write_text(f"{line}\n*.log\n")
+
+    assert "a.log" not in list_folder(repo)
+
+
+def test_a_folder_within_a_repository_obeys_its_rules_unless_they_ignore_all_of_it(repo):
+    (repo / ".git/info").mkdir()
+    (repo / ".git/info/exclude").write_text("app.py\n")
+
+    assert list_folder(repo / "src").split("\n") == [".gitignore", "kept.log"]
+    assert "app.py" not in list_folder(repo)
+    assert list_folder(repo / "build") == "a"
+    with pytest.raises(Problem, match="ignored"):
+        read_file(repo / "src", "a.log")

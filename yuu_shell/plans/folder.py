@@ -4,6 +4,7 @@
 
 import functools
 import os
+import re
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -95,8 +96,8 @@ def _opened(folder: Path | str, name: str) -> tuple[Path, Path, _Rules]:
     root, path = inside(folder, "."), inside(folder, name)
     if not os.path.exists(path):
         raise Problem(f"There is no {name[:200]}." if os.path.isdir(root) else f"The attached folder {root} is gone.")
-    rules: _Rules = []
-    for step in reversed([step for step in (path, *path.parents) if step.is_relative_to(root) and step != root]):
+    rules = _rules_above(root)
+    for step in _steps(root, path):
         rules += _rules_in(step.parent)
         if _ignored(root, step, rules):
             raise Problem(f"{name} is ignored or may hold secrets, so it is not shown.")
@@ -107,21 +108,47 @@ def _opened(folder: Path | str, name: str) -> tuple[Path, Path, _Rules]:
 def _spec(*lines: str) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
-    return GitIgnoreSpec.from_lines(lines)
+    # Git passes over a line that means nothing, and obeys the rest.
+    sound = []
+    for line in lines:
+        with suppress(ValueError, re.error):
+            GitIgnoreSpec.from_lines([line])
+            sound.append(line)
+    return GitIgnoreSpec.from_lines(sound)
 
 
 def _rules_in(folder: Path) -> _Rules:
-    with suppress(Problem, ValueError):
-        file = inside(folder, ".gitignore")
-        return [(folder, _spec(*_lines(file, "")))]
-    return []
+    rules: _Rules = []
+    for name in (".git/info/exclude", ".gitignore"):
+        with suppress(Problem):
+            rules.append((folder, _spec(*_lines(inside(folder, name), ""))))
+    return rules
+
+
+def _rules_above(root: Path) -> _Rules:
+    """Those of the repository that the folder is a part of. None if they ignore it whole, since the user chose it."""
+    top = next((folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")), root)
+    rules: _Rules = []
+    for step in _steps(top, root):
+        rules += _rules_in(step.parent)
+        if _git_ignores(step, rules):
+            return []
+    return rules
+
+
+def _steps(start: Path, end: Path) -> list[Path]:
+    return [step for step in (*reversed(end.parents), end) if step.is_relative_to(start) and step != start]
 
 
 def _ignored(root: Path, path: Path, rules: _Rules) -> bool:
+    return _spec(*_ALWAYS).match_file(path.relative_to(root)) or _git_ignores(path, rules)
+
+
+def _git_ignores(path: Path, rules: _Rules) -> bool:
     """The nearest .gitignore that speaks of it decides."""
     slash = "/" * os.path.isdir(path)
     verdicts = (spec.check_file(f"{path.relative_to(base).as_posix()}{slash}").include for base, spec in rules[::-1])
-    return _spec(*_ALWAYS).match_file(path.relative_to(root)) or next((v for v in verdicts if v is not None), False)
+    return next((v for v in verdicts if v is not None), False)
 
 
 def _walk(root: Path, start: Path, rules: _Rules) -> Iterator[Path]:
