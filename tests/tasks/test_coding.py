@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import resource
 import shlex
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from tests.rig.dialects import Call
 from tests.rig.enclosure import ENCLOSED, copilot_as_coder, pytest_enclosed
 from tests.rig.fake_model import last_words
 from tests.rig.sidecar import settings_for
+from yuu_shell.coding import files
 from yuu_shell.problem import Problem
 from yuu_shell.scene import parts
 from yuu_shell.scene.changes import Edit
@@ -134,6 +136,24 @@ async def test_files_stay_inside_the_folder_and_only_the_change_that_was_shown_i
 
     copies = parts.put_in(phone.scene, phone.thoughts.view, part := parts.whole(phone.scene), parts.extent(part))
     assert {(e.folder, e.coder, e.coder_session) for e in phone.scene.chosen(copies)} == {("", "", "")}
+
+
+def test_a_write_is_whole_or_not_at_all_and_touches_no_other_file(tmp_path):
+    (file := tmp_path / "run").write_text("old")
+    (tmp_path / "run.new").write_text("mine")
+    file.chmod(0o750)
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 24, usual[1]))
+    try:
+        with pytest.raises(Problem, match="too large"):
+            files.write(str(tmp_path), "run", "new" * (1 << 23))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert file.read_text() == "old"
+
+    files.write(str(tmp_path), "run", "new")
+    assert {path.name: path.read_text() for path in tmp_path.glob("*")} == {"run": "new", "run.new": "mine"}
+    assert file.stat().st_mode & 0o777 == 0o750
 
 
 async def test_no_process_is_left_when_either_end_dies_and_one_that_cannot_resume_is_briefed_again(phone, folder):

@@ -3,6 +3,7 @@
 import os
 
 from yuu_shell.plans.folder import inside
+from yuu_shell.plans.replacing import replace_file
 from yuu_shell.problem import Problem
 from yuu_shell.user_files import read_file
 
@@ -20,6 +21,6 @@ def write(folder: str, name: str, text: str) -> None:
     path, data = inside(folder, name), text.encode()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
     except OSError as error:
         raise Problem(f"Could not write {name}: {error.strerror}.") from error
+    replace_file(path, data)

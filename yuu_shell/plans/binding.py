@@ -9,8 +9,8 @@ from pathlib import Path
 
 from yuu_shell.plans import reading, threads
 from yuu_shell.plans.differences import merged
+from yuu_shell.plans.replacing import replace_file
 from yuu_shell.plans.writing import Plans
-from yuu_shell.private_files import write_private
 from yuu_shell.problem import Problem
 from yuu_shell.scene import plan_text
 from yuu_shell.scene.changes import Change, Edit, Operation, Put, PutRecord, touched
@@ -112,7 +112,7 @@ class Bindings:
                 self._scene.change("yuu", "durable", [Edit(id, address=str(path), saved=held)])
             ours = plan_text.to_markdown(self._scene.plans[id].title, reading.saved(self._scene, id))
             if _differ(ours, held):
-                _write(path, (ours.replace("\n", "\r\n") if b"\r\n" in data else ours).encode())
+                replace_file(path, (ours.replace("\n", "\r\n") if b"\r\n" in data else ours).encode())
                 held = ours
             self._scene.change("yuu", "durable", [Edit(id, address=str(path), saved=held, trouble="")])
         finally:
@@ -171,15 +171,3 @@ def _read(path: Path, may_be_missing: bool) -> bytes:
     if path.stat().st_size > 4 * MAX_PLAN:
         raise Problem(f"{path.name} is too long for a plan, whose limit is {MAX_PLAN:,} characters. Shorten it.")
     return read_file(path)
-
-
-def _write(path: Path, data: bytes) -> None:
-    try:
-        if path.exists() and not os.access(path, os.W_OK):
-            raise Problem(f"{path.name} is read-only. Make it writable, or choose another file.")
-        path.touch()
-        mode = path.stat().st_mode
-        write_private(path, data)
-        path.chmod(mode)
-    except OSError as error:
-        raise Problem(f"Could not write {path}: {error.strerror}. Check its folder and its permissions.") from error
