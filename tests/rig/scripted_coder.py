@@ -59,7 +59,8 @@ class Coder:
         kinds = "allow_always", "allow_once", "reject_once"
         options = [schema.PermissionOption(option_id=kind, name=kind, kind=kind) for kind in kinds]
         call = schema.ToolCallUpdate(tool_call_id=new, title="Edit", content=[change])
-        return (await self.yuu.request_permission(session_id="s", tool_call=call, options=options)).outcome.option_id
+        answer = (await self.yuu.request_permission(session_id="s", tool_call=call, options=options)).outcome
+        return answer.option_id if answer.outcome == "selected" else answer.outcome
 
     async def _start(self):
         return subprocess.Popen(["sleep", "600"], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL).pid
