@@ -196,7 +196,7 @@ def test_a_picture_that_is_cut_short_is_refused(kind):
         ),
         ("localhost:3000", ["http://localhost:3000"]),
         *((text, []) for text in ("main.py", "notes.md", "3.14", "1.2.3.4", "me@example.com", "See example.com", "")),
-        *((text, []) for text in ("ASP.NET", "node.js/express")),
+        *((text, []) for text in ("ASP.NET", "node.js/express", "notes.org", "java.io", "Dockerfile.dev")),
         (" ".join(f"a.com/{n}" for n in range(MOST_PASTED + 1)), []),
     ],
 )

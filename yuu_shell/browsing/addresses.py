@@ -10,10 +10,10 @@ from yuu_shell.scene.text import shorten
 
 LONGEST, MOST_PASTED = 8192, 24
 ONLY_THE_WEB = "Only http and https addresses open here."
-# Not every ending that a site can have: main.py or node.js/express would be looked up, and so leave the machine.
+# Not every ending that a site can have: notes.org or node.js/express would be looked up, and so leave the machine.
 _LOOKS_LIKE_ONE = re.compile(
     r"(?i:https?)://.+|(?:localhost|\d+(?:\.\d+){3}):\d+(?:/.*)?|www(?:\.[\w-]+){2,}(?:[:/?#].*)?"
-    r"|(?:[\w-]+\.)+(?:com|org|net|edu|gov|io|dev|eu|uk|de|fr|nl|jp)(?:[/?#].*)?"
+    r"|(?:[a-z\d-]+\.)+(?:(?:com|edu|gov)(?:[/?#].*)?|(?:org|net|io|dev|eu|uk|de|fr|nl|jp)/.*)"
 )
 
 
