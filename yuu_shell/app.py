@@ -292,11 +292,14 @@ class App:
             self._phone.call.hang_up()
 
     async def _hear_last_words(self) -> None:
-        settled = asyncio.Event()
+        settled, calling = asyncio.Event(), self._phone.call and self._microphone.page.state == "listening"
         self._stop_listening()
         self._microphone.settle(settled.set)
         with suppress(TimeoutError):
-            await asyncio.wait_for(settled.wait(), _LAST_WORDS)
+            async with asyncio.timeout(_LAST_WORDS):
+                await settled.wait()
+                if calling:
+                    await self._phone.heard_out.wait()
         self._microphone.give_up()
 
     def _ready(self) -> bool:

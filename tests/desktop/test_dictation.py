@@ -61,13 +61,18 @@ def test_a_burst_of_long_messages_in_any_script_crosses_the_title_whole(desk):
 
 
 @pytest.mark.window
-def test_quitting_in_mid_sentence_keeps_the_words(desk):
-    desk.listen()
+@pytest.mark.parametrize("on_a_call", [False, True])
+def test_quitting_in_mid_sentence_keeps_the_words(desk, on_a_call):
+    if on_a_call:
+        desk.press("ctrl+shift+c")
+        desk.reads(".call .phase", "Listening")
+    else:
+        desk.listen()
     desk.speak("Do not forget the tickets")
     desk.screen.run("wmctrl", "-i", "-c", desk.screen.window())
 
     assert desk.wait_for_exit() == 0
-    assert "tickets" in desk.run("scene").stdout
+    assert "tickets" in desk.run("scene", "--json").stdout
 
 
 def test_listening_carries_on_after_the_service_or_the_host_is_killed(desk):

@@ -1,5 +1,6 @@
 """There is at most one call."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -26,6 +27,8 @@ class Phone:
     def __post_init__(self) -> None:
         self._left = Caret(), ""
         """Where the last call's unsent words belong, and the partial that stands for them there."""
+        self.heard_out = asyncio.Event()
+        """The last call's last words have come."""
         self.microphone.on_call = self._hear
 
     @property
@@ -55,12 +58,14 @@ class Phone:
         if unused and not call.floor.user:
             scene.edit([Remove(id)])
         self._cut_off(call)
+        self.heard_out.clear()
         self.thoughts.events.record("call.ended", conversation=id)
 
     def _hear(self, heard: OnCall | Connected) -> None:
         if isinstance(heard, Unsent):
             self._leave(heard.text)
             self._left = self._left[0], ""
+            self.heard_out.set()
         elif self.call:
             if isinstance(heard, Connected):
                 self._cut_off(self.call)
