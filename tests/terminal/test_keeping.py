@@ -62,6 +62,7 @@ def test_a_scene_goes_out_with_its_pictures_and_conversations_and_comes_back_bes
     assert yuu.run("import", tmp_path / "red.png", tmp_path / "note.md").returncode == 0
     (tmp_path / "out").mkdir()
     (tmp_path / "out/a.canvas").write_text("precious")
+    (neighbour := tmp_path / "out/a.canvas.new").write_text("precious too")
 
     yuu.json("export", tmp_path / "out/a.canvas")
     yuu.json("export", tmp_path / "out/talk.md")
@@ -74,6 +75,7 @@ def test_a_scene_goes_out_with_its_pictures_and_conversations_and_comes_back_bes
     assert entities[0]["session"] != entities[3]["session"]
     assert "**Agent:**\n\nYou said: Hello" in (tmp_path / "out/talk.md").read_text()
     assert [file.read_text() for file in yuu.home.glob("replaced/*/a.canvas")] == ["precious"]
+    assert neighbour.exists()
 
 
 def test_a_newer_catalog_is_refused_untouched_and_a_damaged_one_is_set_aside(yuu, tmp_path):

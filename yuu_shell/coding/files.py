@@ -3,7 +3,7 @@
 import os
 
 from yuu_shell.plans.folder import inside
-from yuu_shell.plans.replacing import replace_file
+from yuu_shell.private_files import replace_file
 from yuu_shell.problem import Problem
 from yuu_shell.user_files import read_file
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from yuu_shell.plans import reading, threads
 from yuu_shell.plans.differences import merged
-from yuu_shell.plans.replacing import replace_file
 from yuu_shell.plans.writing import Plans
+from yuu_shell.private_files import replace_file
 from yuu_shell.problem import Problem
 from yuu_shell.scene import plan_text
 from yuu_shell.scene.changes import Change, Edit, Operation, Put, PutRecord, touched

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from yuu_shell.private_files import write_private
+from yuu_shell.private_files import PRIVATE, replace_file, write_private
 from yuu_shell.problem import Problem
 from yuu_shell.scene import transcripts
 from yuu_shell.scene.entities import Entity
@@ -35,10 +35,7 @@ class Exporter:
                 self._replaced.mkdir(mode=0o700, exist_ok=True)
                 folder = tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=self._replaced)
                 kept = Path(shutil.copy(path, folder))
-            mode = path.stat().st_mode if path.exists() else None
-            write_private(path.resolve(), data)
-            if mode:
-                path.chmod(mode)
+            replace_file(path.resolve(), data, PRIVATE)
         except OSError as error:
             raise Problem(f"Could not write {path}: {error.strerror}. Choose another place.") from error
         return kept

@@ -1,11 +1,9 @@
 """Appends changes to numbered files."""
 
-import os
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from yuu_shell.private_files import open_private
+from yuu_shell.private_files import open_private, sync
 from yuu_shell.scene.changes import Change
 from yuu_shell.store.formats import JOURNAL_HEADER, encode_change
 
@@ -42,8 +40,7 @@ class Journal:
 
     def sync(self) -> None:
         """From any thread. By then, a checkpoint may have taken the file's place."""
-        with suppress(OSError), self._path.open("r+b") as file:
-            os.fsync(file.fileno())
+        sync(self._path, self._path.parent)
 
     def close(self) -> None:
         if self._file:

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from yuu_shell.private_files import write_private
+from yuu_shell.private_files import sync, write_private
 from yuu_shell.scene.changes import Change, Operation
 from yuu_shell.store.formats import Checkpoint, encode_checkpoint
 from yuu_shell.store.journal import Journal, journals
@@ -86,6 +86,7 @@ class Workspace:
 
     def _write(self, checkpoint: Checkpoint) -> None:
         write_private(self._path, encode_checkpoint(checkpoint), keep_as=previous(self._path))
+        sync(self._path.parent)
         for number, path in journals(self._path).items():
             if number < self._checkpoint:
                 path.unlink()
