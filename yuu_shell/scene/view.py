@@ -10,6 +10,8 @@ from yuu_shell.scene.entities import MAX_ZOOM, MIN_ZOOM, SCRATCHPAD, Box, Camera
 from yuu_shell.scene.scene import Scene
 
 _READABLE = 0.6
+_CLOSE_UP = 0.4
+"""Further out, the page draws only a card's title."""
 _MARGIN, _TOOLBAR = 32, 40
 
 
@@ -88,7 +90,13 @@ class View:
             return
         near = scene.within(scene.camera.box) if scene.camera.zoom >= _READABLE else []
         camera = self._framing(bounds([box, *(e for e in near if scene.camera.box.holds(e))]), scene.camera.zoom)
-        self.look(camera, "yuu") if camera.zoom >= _READABLE else self.reveal(box)
+        alone = self._framing(box, scene.camera.zoom)
+        if camera.zoom >= _READABLE:
+            self.look(camera, "yuu")
+        elif _CLOSE_UP <= alone.zoom < scene.camera.zoom:
+            self.look(alone, "yuu")
+        else:
+            self.reveal(box)
 
     def _framing(self, box: Box, largest_zoom: float) -> Camera:
         area = self.clear_area()
