@@ -36,6 +36,10 @@ def test_a_long_reply_is_read_from_its_start_paged_enlarged_and_copied(desk, mod
     assert desk.screen.run("xclip", "-o", "-selection", "clipboard") == reply
     desk.type("A new topic, in its reply box\n")
     after = desk.answered(2)
+    desk.click(*desk.where(".enlarged header"), button=3)
+    desk.reads(".picker[open] li", "Back to the canvas")
+    desk.press("Escape")
+    desk.sees("!$('.picker[open]') && $('.enlarged')")
     desk.press("Escape")
 
     desk.sees("$('#world .conversation') && $('.to-end button').hidden")

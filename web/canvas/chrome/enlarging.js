@@ -1,7 +1,7 @@
 // Lets one card fill the window, to be read. Its place and size on the canvas stay as they are.
 
 import { overlap } from "../boxes.js";
-import { button, byId, icon, within } from "../dom.js";
+import { button, byId, icon, pixel, within } from "../dom.js";
 
 /** @import {Shape} from "../board.js" */
 /** @import {Desk} from "../desk.js" */
@@ -9,7 +9,8 @@ import { button, byId, icon, within } from "../dom.js";
 const ON_THE_CANVAS = /^(zoom|camera|parking|task|link|align)\.|^entity\.(create|pin)/;
 
 /** @param {Desk} desk */
-export function addEnlarging({ before, board, camera, layer, notices, own, redraw, selection, shell }) {
+export function addEnlarging(desk) {
+  const { before, board, camera, layer, notices, own, redraw, selection, shell } = desk;
   const stage = byId("stage");
   const back = button("Back to the canvas (Escape)", () => show(null), icon("minimize-2"));
   stage.append(Object.assign(back, { id: "back", className: "panel", hidden: true }));
@@ -33,6 +34,12 @@ export function addEnlarging({ before, board, camera, layer, notices, own, redra
     stage.focus();
     show(shape);
     layer.whenFilled(shape.id, (card) => (shape.kind === "conversation" ? card.edit() : card.element.focus()));
+  });
+
+  // No drag begins on such a card, so the menu need not wait for the release. A prevented menu is ours to show.
+  addEventListener("contextmenu", (event) => {
+    if (event.defaultPrevented && within(event, ".enlarged") && !within(event, ".takes-pointer"))
+      desk.run("menu.open", JSON.stringify(pixel(event)));
   });
 
   // Whatever turns to the canvas again ends it: another selection, a command for the camera, or the scratchpad.
