@@ -68,6 +68,7 @@ def test_a_feature_is_talked_through_corrected_by_hand_and_built_while_the_call_
     desk.reads(".permission .patch", "+LIMIT = 50")
     assert "fifty results, newest first." in str(model.latest()["messages"])
     assert "fifty results, newest first." in last_words(coders_model.next_request())
+    desk.reads(".permission h3", "1 added, 1 removed")
     desk.reads(".rights", "with your rights")
     assert desk.do("plan.build", id=plan, task="Build the plan.") == desk.entities("conversation")[1]["id"]
     assert not desk.evaluate("document.activeElement.closest('.permission') !== null")

@@ -91,3 +91,13 @@ export function writeClipboard(text, forms = {}) {
 export function pixel(event) {
   return { x: event.clientX, y: event.clientY };
 }
+
+/**
+ * Marks what waits for the user, so that the selection's bar keeps off it.
+ * @param {HTMLElement} element
+ * @param {boolean} on
+ */
+export function urge(element, on) {
+  if (!on) delete element.dataset.urgent;
+  else if (!element.dataset.urgent) element.dataset.urgent = "true";
+}

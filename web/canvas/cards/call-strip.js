@@ -1,9 +1,19 @@
-import { button, icon, label, make, write } from "../dom.js";
+import { button, icon, label, make, urge, write } from "../dom.js";
 
 /** @import {Means} from "./card.js" */
 /** @import {CallView} from "../messages.js" */
 
-export const PHASES = { connecting: "Connecting…", listening: "Listening", thinking: "Thinking", speaking: "Speaking" };
+const PHASES = { connecting: "Connecting…", listening: "Listening", thinking: "Thinking", speaking: "Speaking" };
+
+/** @param {CallView} call Why it hears nothing though it is the user's turn, or else empty. */
+function deafness({ phase, muted, problem }) {
+  return phase !== "listening" ? "" : muted ? "Muted" : problem && "Not listening";
+}
+
+/** @param {CallView} call */
+export function standing(call) {
+  return deafness(call) || PHASES[call.phase];
+}
 
 /** On the conversation that is being called: whose turn it is, what is being said, mute, and hang up. */
 export class CallStrip {
@@ -32,16 +42,18 @@ export class CallStrip {
    */
   show(call, level) {
     this.element.hidden = !call;
+    urge(this.element, Boolean(call));
     if (!call) return;
-    const deaf = call.phase === "listening" && (call.muted ? "Muted" : call.problem && "Not listening");
+    const deaf = deafness(call);
     this.element.dataset.phase = deaf ? "deaf" : call.phase;
-    write(this.phase, deaf || PHASES[call.phase]);
+    write(this.phase, standing(call));
     write(
       this.caption,
       call.hearing || call.saying || (call.phase === "listening" && !deaf ? "Speak when you like." : ""),
     );
     this.caption.className = call.saying && !call.hearing ? "" : "yours";
     write(this.problem, call.problem);
+    this.element.classList.toggle("troubled", Boolean(call.problem) && !this.caption.textContent);
     this.light.style.transform = call.phase === "listening" ? `scale(${1 + level})` : "";
     this.hush.hidden = call.phase !== "speaking";
     [this.icons[0].hidden, this.icons[1].hidden] = [call.muted, !call.muted];

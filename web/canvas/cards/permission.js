@@ -1,4 +1,4 @@
-import { button, icon, make } from "../dom.js";
+import { button, icon, make, urge } from "../dom.js";
 import { particulars } from "./steps.js";
 
 /** @import {Step} from "../messages.js" */
@@ -25,6 +25,7 @@ export class Permission {
     if (permission === this.shown) return;
     this.shown = permission;
     this.element.textContent = "";
+    urge(this.element, Boolean(step));
     if (!step) return;
     const decide = (/** @type {boolean} */ allow) => this.shell.send({ type: "decided", permission, allow });
     const deny = button("Deny this", () => decide(false), "Deny");
@@ -35,9 +36,15 @@ export class Permission {
     allow.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
     allow.addEventListener("click", (event) => event.isTrusted && decide(true));
     this.element.append(
-      make("h3", "", icon("shield-question-mark"), make("span", "", step.title || "Use a tool")),
+      make("h3", "", icon("shield-question-mark"), make("span", "", step.title || "Use a tool"), extent(step)),
       make("div", "scrolls selectable", ...particulars(step)),
       make("div", "verdicts", deny, allow),
     );
   }
+}
+
+/** @param {Step} step Its difference may be far longer than what shows without scrolling. */
+function extent({ difference = "" }) {
+  const count = (/** @type {string} */ sign) => difference.split("\n").filter((line) => line[0] === sign).length;
+  return make("span", "about", difference && `Lines: ${count("+")} added, ${count("-")} removed`);
 }

@@ -1,5 +1,5 @@
 import { button, icon, label, make, write } from "../dom.js";
-import { PHASES } from "./call-strip.js";
+import { standing } from "./call-strip.js";
 import { Card } from "./card.js";
 import { Editor } from "./editor.js";
 import { Whereabouts } from "./whereabouts.js";
@@ -78,18 +78,13 @@ export class Scratchpad extends Card {
     this.microphone.setAttribute("aria-pressed", String(on));
     const press = live.call ? "Mute or unmute the call" : on ? "Stop dictation" : "Start dictation";
     label(this.microphone, this.keys.describe(press, "dictation.toggle"));
-    write(
-      this.state,
-      live.call
-        ? live.call.muted
-          ? "Call: muted"
-          : `Call: ${PHASES[live.call.phase].toLowerCase()}`
-        : STATES[live.dictation],
-    );
+    const call = live.call && (live.call.muted ? "muted" : standing(live.call).toLowerCase());
+    write(this.state, call ? `Call: ${call}` : STATES[live.dictation]);
     this.hangUp.hidden = !live.call;
     this.element.classList.toggle("calling", Boolean(live.call));
     this.whereabouts.show(live.leaves_to);
     write(this.problem, live.problem);
+    this.problem.classList.toggle("passing", !live.ready && live.dictation !== "failed");
     this.bars.forEach((bar, i) => (bar.style.transform = `scaleY(${0.2 + 0.8 * BARS[i] * live.level})`));
     const { name, reason, choices } = live.destination;
     this.hasChoice = choices > 0;

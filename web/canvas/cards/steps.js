@@ -5,7 +5,7 @@ import { icon, make } from "../dom.js";
 const FACES = {
   begun: ["circle-dashed", ""],
   asking: ["shield-question-mark", "Asking"],
-  allowed: ["loader", "Allowed"],
+  allowed: ["shield-check", "Allowed"],
   denied: ["ban", "Denied"],
   done: ["check", ""],
   failed: ["circle-alert", "Failed"],

@@ -43,7 +43,9 @@ export class Frame {
     this.said.setAttribute("role", "status");
     this.bar.after(this.said);
     desk.selection.listeners.push(() => this.announce());
-    new MutationObserver(() => this.bar.hidden || desk.redraw()).observe(byId("notices"), { childList: true });
+    const makeWay = new MutationObserver(() => this.bar.hidden || desk.redraw());
+    makeWay.observe(byId("notices"), { childList: true });
+    makeWay.observe(byId("world"), { attributeFilter: ["data-urgent"], subtree: true });
   }
 
   show() {
@@ -61,7 +63,8 @@ export class Frame {
   }
 
   /**
-   * Above the selection, or else in the toolbar's row, or else below: where it hides neither furniture nor a header.
+   * Above the selection, or else in the toolbar's row, or else below: where it hides no furniture, no header, and
+   * nothing that waits for the user.
    * @param {Box} box
    */
   spot(box) {
@@ -75,7 +78,8 @@ export class Frame {
       [x, box.y + box.height + GAP],
       [toolbar.left, toolbar.bottom + 8],
     ].map(([x, y]) => ({ x, y, width, height: BAR }));
-    const spared = [...furniture(), { ...box, height: Math.min(box.height, HEADER * camera.zoom) }];
+    const urgent = [...document.querySelectorAll("[data-urgent]")].map((part) => part.getBoundingClientRect());
+    const spared = [...furniture(), ...urgent, { ...box, height: Math.min(box.height, HEADER * camera.zoom) }];
     const fits = (/** @type {Box} */ spot) => spot.x + width <= camera.width && spot.y + BAR <= camera.height;
     return spots.find((spot) => fits(spot) && !spared.some((other) => overlap(spot, other))) || spots[3];
   }
