@@ -15,6 +15,10 @@ def remembered(desk, **wanted):
     return False
 
 
+def above(first, second):
+    return f"$('{first}').getBoundingClientRect().bottom <= $('{second}').getBoundingClientRect().top"
+
+
 def test_on_a_small_dark_desktop_it_fits_shows_its_keys_and_comes_back_where_it_was(tmp_path, model):
     with (
         virtual_screen(1024, 600) as screen,
@@ -35,6 +39,11 @@ def test_on_a_small_dark_desktop_it_fits_shows_its_keys_and_comes_back_where_it_
         desk.type("Why?")
         desk.until(lambda: desk.scratchpad() == "Why?")
 
+        desk.press("Return")
+        talk = desk.answered()["id"]
+        desk.press("ctrl+p")
+        desk.sees(f"!$('#world.moving') && {above('.plan', '.scratchpad')}")
+
         portal.set_dark(False)
         desk.sees("document.body.className === 'light'")
         desk.do("theme.toggle")
@@ -42,6 +51,10 @@ def test_on_a_small_dark_desktop_it_fits_shows_its_keys_and_comes_back_where_it_
             "windowsize", "--sync", screen.window(), 700, 450, "windowmove", "--sync", screen.window(), 210, 90
         )
         desk.until(lambda: desk.scene()["camera"]["width"] == 700)
+        desk.do("conversation.park", id=talk)
+        desk.do("parking.show")
+        desk.reads("#toolbar", "Leave the parking lot")
+        desk.sees(above("#toolbar", "#notices"))
         box = screen.box()
         assert remembered(desk, place=list(box[:2]))
         assert "Icon (128 x 128)" in screen.run("xprop", "-id", screen.window(), "_NET_WM_ICON")

@@ -6,6 +6,8 @@ import { readout, showIn } from "./readout.js";
 /** @import {Desk} from "../desk.js" */
 
 const AT_REST = 300;
+// In a narrower window it would cover the middle of the canvas.
+const OPEN_FROM = 1200;
 const SAMPLES = { "dev.sample": "Tour", "dev.cards100": "100", "dev.cards10000": "10k", "dev.cards100000": "100k" };
 
 /**
@@ -30,7 +32,7 @@ export function showDeveloperControls(desk) {
     ),
     context,
   );
-  document.body.append(Object.assign(panel, { id: "developer", open: true }));
+  document.body.append(Object.assign(panel, { id: "developer", open: innerWidth >= OPEN_FROM }));
   let timer = 0;
   /** @type {number[]} */
   let recent = [];

@@ -46,5 +46,6 @@ export class Toolbar {
   /** @param {boolean} there */
   showLot(there) {
     this.leave.hidden = !there;
+    byId("toolbar").classList.toggle("in-the-lot", there);
   }
 }

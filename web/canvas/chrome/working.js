@@ -30,15 +30,19 @@ export class Working {
   /** One that would be out of sight waits at the window's edge. */
   show() {
     const { board, camera } = this.desk;
-    const taken = this.marks.size ? furniture().filter(({ y }) => y < camera.height / 2) : [];
+    if (!this.marks.size) return;
+    const taken = furniture().filter(({ y }) => y < camera.height / 2);
+    const notices = byId("notices").getBoundingClientRect();
     for (const mark of this.marks.values()) {
       const card = !mark.at && board.shapes.get(mark.card);
       const box = card ? camera.place(card) : camera.toWindow({ ...(mark.at || camera), width: 0, height: 0 });
       // On a card it stands on the top edge, clear of the title.
       const [left, top, width, height] = card ? [box.x + 40, box.y - 10, 56, 24] : [box.x, box.y, 9 * MARGIN, 36];
-      const x = Math.round(Math.min(Math.max(left, MARGIN), camera.width - (mark.held ? MARGIN : width)));
+      let x = Math.round(Math.min(Math.max(left, MARGIN), camera.width - (mark.held ? MARGIN : width)));
       let y = Math.round(Math.min(Math.max(top, MARGIN), camera.height - 5 * MARGIN));
       const room = () => ({ x: x - 26, y: y - height / 2, width, height });
+      // The notices can reach down to the scratchpad, so it stands beside them.
+      if (!mark.held && !card && overlap(notices, room())) x = Math.max(MARGIN, Math.floor(notices.x - width));
       for (let other; !mark.held && (other = taken.find((one) => overlap(one, room())));)
         y = Math.ceil(other.y + other.height + height / 2);
       taken.push(room());
