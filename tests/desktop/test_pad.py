@@ -27,6 +27,7 @@ def test_two_pads_keep_their_words_apart_and_need_no_canvas(yuu, microphone):
             pad.fill("#text", "Note:")
             pad.click("#toggle")
             expect(pad.locator("#state")).to_have_text("Listening", timeout=60_000)
+            expect(pad.locator("#text")).to_have_attribute("placeholder", "Speak when you like.")
             microphone.play(spoken(words))
             pad.keyboard.press("Control+Enter")
             expect(pad.locator("#text")).to_have_value(f"Note: {words}", timeout=60_000)

@@ -63,6 +63,8 @@ export async function showPad() {
     write(byId("problem"), line.on || now.partial ? problem || now.remark : "");
     write(byId("partial"), now.partial);
     write(byId("copy"), text.value && now.copied === text.value ? "Copied" : "Copy");
+    text.placeholder = line.on ? "Speak when you like." : "Press Start and speak, or type.";
+    if (now.partial) text.placeholder = "";
     // The box is as tall as its text, so that the partial comes straight after it.
     text.style.height = "0";
     text.style.height = `${text.scrollHeight}px`;
@@ -115,7 +117,10 @@ export async function showPad() {
   for (const select of [device, language]) select.onchange = () => remember(select);
   remember(device);
   text.value = sessionStorage.getItem("text") || "";
-  document.body.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const followTheme = () => document.body.classList.toggle("dark", dark.matches);
+  dark.onchange = followTheme;
+  followTheme();
   /** @type {HTMLElement} */ (document.querySelector("main")).hidden = false;
   line.obey({ type: "focus", on: true });
   text.focus();
