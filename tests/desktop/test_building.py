@@ -69,6 +69,7 @@ def test_a_feature_is_talked_through_corrected_by_hand_and_built_while_the_call_
     assert "fifty results, newest first." in str(model.latest()["messages"])
     assert "fifty results, newest first." in last_words(coders_model.next_request())
     desk.reads(".permission h3", "1 added, 1 removed")
+    desk.reads(".indicator", "Needs your permission")
     desk.reads(".rights", "with your rights")
     assert desk.do("plan.build", id=plan, task="Build the plan.") == desk.entities("conversation")[1]["id"]
     assert not desk.evaluate("document.activeElement.closest('.permission') !== null")

@@ -10,7 +10,7 @@
 /** @typedef {{type: "copy", id: string, cut: boolean}} Copy */
 /** @typedef {{command: string, argument: string}} Cue */
 /** @typedef {{type: "decided", permission: string, allow: boolean}} Decided */
-/** @typedef {{conversation: string | null, name: string, reason: string, choices: number}} Destination */
+/** @typedef {{conversation: string | null, name: string, reason: string, choices: number, coder: string}} Destination */
 /** @typedef {{type: "drawn"}} Drawn */
 /** @typedef {{type: "earlier", id: string, turn?: string}} Earlier */
 /** @typedef {{count: number, hits: Array<Hit>}} Found */
@@ -20,7 +20,7 @@
 /** @typedef {{type: "grown", id: string, height: number}} Grown */
 /** @typedef {{start: number, end: number, thread: string}} Highlight */
 /** @typedef {{id: string, kind: "brain" | "browser" | "chart" | "checklist" | "code" | "conversation" | "file" | "group" | "image" | "plan" | "scratchpad" | "table" | "text", title: string, snippet: string, words: string, turn: string, parked: boolean}} Hit */
-/** @typedef {{turn: string, card: string, thought: string, waiting: boolean, at: Array<number> | null}} Indicator */
+/** @typedef {{turn: string, card: string, thought: string, waiting: boolean, at: Array<number> | null, asking: boolean}} Indicator */
 /** @typedef {{type: "insert", id: string, text: string}} Insert */
 /** @typedef {{type: "key", id: string, down: boolean, key: string, code: string, number: number, modifiers: number, text: string}} Key */
 /** @typedef {[id: string, source: string, target: string, label: string, color: string, source_side: "" | "bottom" | "left" | "right" | "top", target_side: "" | "bottom" | "left" | "right" | "top", source_end: "" | "arrow" | "none", target_end: "" | "arrow" | "none"]} LinkView */

@@ -15,7 +15,7 @@ from yuu_shell.scene import plan_text
 from yuu_shell.scene.belonging import conversation_of, plan_of
 from yuu_shell.scene.changes import Change, Edit, Operation, Origin, Put, PutLink, PutRecord, Splice, touched
 from yuu_shell.scene.entities import Box, Entity, Link, bounds, new_id
-from yuu_shell.scene.placement import GAP, SIZES, clear_to_the_right
+from yuu_shell.scene.placement import GAP, clear_to_the_right, plan_size
 from yuu_shell.scene.plan_records import Author, Delta, Key, Revision, Thread
 from yuu_shell.scene.plan_text import HEADINGS, KEYS, tidy
 from yuu_shell.scene.scene import Scene
@@ -42,7 +42,8 @@ class Plans:
         if plan := plan_of(scene, card.id):
             return plan
         beside = scene.camera.to_world(card.box) if card.pinned else card.box
-        box = clear_to_the_right(scene, Box(round(beside.x + beside.width + 2 * GAP), round(beside.y), *SIZES["plan"]))
+        corner = round(beside.x + beside.width + 2 * GAP), round(beside.y)
+        box = clear_to_the_right(scene, Box(*corner, *plan_size(self._view)))
         plan = Entity(
             new_id(), "plan", *box, scene.top + 1, plan_title(card.title), plan_text.joined({}), owner=card.id
         )

@@ -33,6 +33,12 @@ def new_entity(
     return Entity(new_id(), kind, *box, z=scene.top + 1, **fields)
 
 
+def plan_size(view: View) -> tuple[int, int]:
+    """In a low window it is shorter, and scrolls."""
+    width, height = SIZES["plan"]
+    return width, min(height, max(view.tallest, SIZES["conversation"][1]))
+
+
 def spot_in_view(scene: Scene, view: View, width: float, height: float, taken: Sequence[Box] = ()) -> Box:
     return free_spot(scene, scene.camera.to_world(view.clear_area()), width, height, taken=taken)
 

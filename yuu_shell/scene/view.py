@@ -66,6 +66,11 @@ class View:
         area = max(above, below, key=lambda box: box.height).grown(-_MARGIN)
         return area._replace(width=max(area.width, 1), height=max(area.height, 1))
 
+    @property
+    def tallest(self) -> int:
+        """The most height that a card can have and still be shown whole and readable."""
+        return int(self.clear_area().height / _READABLE) - 1
+
     def look(self, camera: Camera, origin: Origin = "user") -> None:
         self.moves += origin == "user"
         width, height = (in_the_world(max(side, 1)) for side in (camera.width, camera.height))

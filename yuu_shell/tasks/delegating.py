@@ -11,7 +11,7 @@ from yuu_shell.problem import Problem
 from yuu_shell.scene.belonging import delegator_of, plan_of, tasks_of
 from yuu_shell.scene.changes import Put, PutLink
 from yuu_shell.scene.clock import turn_time
-from yuu_shell.scene.entities import Box, Entity, Link, Turn, bounds, new_id
+from yuu_shell.scene.entities import Box, Entity, Link, Turn, new_id
 from yuu_shell.scene.placement import GAP, SIZES, clear_to_the_right
 from yuu_shell.scene.text import as_text, headline, shorten
 from yuu_shell.tasks.reports import Reports
@@ -52,7 +52,7 @@ class Delegating:
         self._latest[conversation] = [*self._latest.get(conversation, []), by][-MOST_IN_A_TURN:]
         self._thoughts.events.record("task.started", conversation=parent.id, task=card.id, coder=coder)
         if scene.camera.box.overlaps(above):
-            self._thoughts.view.make_room(bounds([above, box]))
+            self._thoughts.view.make_room(box)
         return card
 
     def at_work(self, conversation: str) -> list[Entity]:

@@ -93,6 +93,8 @@ class Destination(msgspec.Struct):
     reason: str
     choices: int
     """How many conversations it could continue."""
+    coder: str
+    """The name of the coding agent that would get it in place of the model, if any."""
 
 
 class Indicator(msgspec.Struct):
@@ -104,6 +106,8 @@ class Indicator(msgspec.Struct):
     waiting: bool
     at: list[float] | None
     """Where in the world its result will land. None for on its card."""
+    asking: bool
+    """It waits for the user's permission."""
 
 
 class CallView(msgspec.Struct):

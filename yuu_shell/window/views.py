@@ -2,6 +2,7 @@
 
 from pathlib import PurePosixPath
 
+from yuu_shell import known_coders
 from yuu_shell.calls.call import Call
 from yuu_shell.orchestrator.microphone import Microphone
 from yuu_shell.orchestrator.requests import Request
@@ -57,14 +58,17 @@ def destination(thoughts: Thoughts) -> Destination:
         name = (
             "The model will decide" if route.by == "model" else "On the canvas" if route.action else "New conversation"
         )
-    return Destination(route.conversation, name, route.reason, len(candidates))
+    card = thoughts.scene.entities.get(route.conversation or "")
+    coder = known_coders.name_of(card.coder) if card and card.coder else ""
+    return Destination(route.conversation, name, route.reason, len(candidates), coder)
 
 
 def indicators(thoughts: Thoughts) -> list[Indicator]:
     def one(request: Request) -> Indicator:
         at = thoughts.results.indicator(request)
         thought = shorten(request.delay or request.turn.thought, 200)
-        return Indicator(request.turn.id, request.card, thought, request.turn.state == "waiting", at and list(at))
+        waiting, asking = request.turn.state == "waiting", any(step.permission for step in request.turn.steps)
+        return Indicator(request.turn.id, request.card, thought, waiting, at and list(at), asking)
 
     return [one(request) for request in thoughts.turns.active.values()]
 

@@ -82,7 +82,7 @@ export class Scratchpad extends Card {
     write(this.state, call ? `Call: ${call}` : STATES[live.dictation]);
     this.hangUp.hidden = !live.call;
     this.element.classList.toggle("calling", Boolean(live.call));
-    this.whereabouts.show(live.leaves_to);
+    this.whereabouts.show(live.destination.coder || live.leaves_to);
     write(this.problem, live.problem);
     this.problem.classList.toggle("passing", !live.ready && live.dictation !== "failed");
     this.bars.forEach((bar, i) => (bar.style.transform = `scaleY(${0.2 + 0.8 * BARS[i] * live.level})`));

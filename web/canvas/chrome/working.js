@@ -9,6 +9,7 @@ import { furniture } from "./furniture.js";
 /** @import {Indicator} from "../messages.js" */
 
 const MARGIN = 32;
+const ASKING_WIDTH = 224;
 
 export class Working {
   /** @param {Desk} desk */
@@ -37,7 +38,9 @@ export class Working {
       const card = !mark.at && board.shapes.get(mark.card);
       const box = card ? camera.place(card) : camera.toWindow({ ...(mark.at || camera), width: 0, height: 0 });
       // On a card it stands on the top edge, clear of the title.
-      const [left, top, width, height] = card ? [box.x + 40, box.y - 10, 56, 24] : [box.x, box.y, 9 * MARGIN, 36];
+      const [left, top, width, height] = card
+        ? [box.x + 40, box.y - 10, mark.asking ? ASKING_WIDTH : 56, 24]
+        : [box.x, box.y, 9 * MARGIN, 36];
       let x = Math.round(Math.min(Math.max(left, MARGIN), camera.width - (mark.held ? MARGIN : width)));
       let y = Math.round(Math.min(Math.max(top, MARGIN), camera.height - 5 * MARGIN));
       const room = () => ({ x: x - 26, y: y - height / 2, width, height });
@@ -60,12 +63,16 @@ class Mark {
     this.card = "";
     /** @type {Point | null} */
     this.at = null;
-    this.held = false;
+    this.held = this.asking = false;
+    this.shown = "";
     this.face = make("span", "face");
     this.count = make("b", "");
     this.thought = make("bdi", "");
     const stop = button("Stop this request", () => shell.run("turn.stop", { id: turn }), icon("circle-stop"));
-    const body = make("div", "panel", this.face, this.count, this.thought, stop);
+    const show = () => shell.run("camera.fit", { ids: [this.card] });
+    this.ask = button("Show the task that is asking", show, "Needs your permission");
+    this.ask.className = "ask";
+    const body = make("div", "panel", this.face, this.count, this.ask, this.thought, stop);
     this.element = make("div", "indicator", body);
     byId("working").append(this.element);
     const follow = (/** @type {MouseEvent} */ event) => {
@@ -90,13 +97,18 @@ class Mark {
    * @param {Indicator} request
    * @param {number} count
    */
-  update({ card, thought, waiting, at }, count) {
+  update({ card, thought, waiting, at, asking }, count) {
     this.card = card;
     if (!this.held) this.at = at && { x: at[0], y: at[1] };
-    if (!this.face.firstChild || waiting !== this.element.classList.contains("waiting")) {
+    const face = asking ? "shield-question-mark" : waiting ? "hourglass" : "sparkles";
+    if (face !== this.shown) {
       this.face.textContent = "";
-      this.face.append(icon(waiting ? "hourglass" : "sparkles"));
+      this.face.append(icon((this.shown = face)));
     }
+    this.asking = asking;
+    this.ask.hidden = !asking;
+    this.thought.hidden = asking;
+    this.element.classList.toggle("asking", asking);
     this.element.classList.toggle("waiting", waiting);
     this.element.classList.toggle("loose", Boolean(at));
     write(this.count, String(count));
