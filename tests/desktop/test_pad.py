@@ -38,4 +38,9 @@ def test_two_pads_keep_their_words_apart_and_need_no_canvas(yuu, microphone):
         first.on("dialog", lambda dialog: dialog.accept())
         first.reload()
         expect(first.locator("#text")).to_have_value("Note: Remember the milk.")
+
+        second.click("#toggle")
+        expect(second.locator("#state")).to_have_text("Listening", timeout=60_000)
+        service.kill()
+        expect(second.locator("#problem")).to_contain_text("has stopped", timeout=60_000)
         browser.close()

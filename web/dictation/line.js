@@ -137,8 +137,12 @@ export class Line {
       if (opened) this.connect();
     };
     channel.onclose = () => fail("The dictation service went away.");
-    peer.oniceconnectionstatechange = () =>
-      peer.iceConnectionState === "failed" && channel.readyState === "open" && fail("The dictation service is gone.");
+    const gone = () => channel.readyState === "open" && fail("The dictation service is gone.");
+    peer.oniceconnectionstatechange = peer.onconnectionstatechange = () => {
+      if ([peer.iceConnectionState, peer.connectionState].includes("failed")) gone();
+      // Failing takes many seconds more, in which the user would speak to no one.
+      else if (peer.iceConnectionState === "disconnected") fetch("writing").catch(gone);
+    };
     peer.ontrack = (event) => {
       this.voice = event.streams[0] || new MediaStream([event.track]);
       this.play();

@@ -22,7 +22,9 @@ export function newPeer() {
 export async function reach(peer) {
   const offer = await peer.createOffer();
   await peer.setLocalDescription(offer);
-  const response = await fetch("offer", { method: "POST", body: offer.sdp });
+  const response = await fetch("offer", { method: "POST", body: offer.sdp }).catch(() => {
+    throw new Error("its service has stopped; if Yuu was closed, start it again");
+  });
   const sdp = await response.text();
   if (!response.ok) throw new Error(sdp);
   await peer.setRemoteDescription({ type: "answer", sdp });
