@@ -1,5 +1,6 @@
 """The local chat models, best first, and which of them this machine gets."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -22,9 +23,9 @@ class ChatModel(msgspec.Struct, frozen=True):
         folder = installed(self.source.folder_name)
         return folder / "model.gguf" if folder else None
 
-    def install(self, report: Report) -> Path:
+    def install(self, report: Report, remark: str = "") -> Path:
         def build(scratch: Path, folder: Path) -> None:
-            self.source.fetch(scratch, f"the chat model {self.name}", report)
+            self.source.fetch(scratch, f"the chat model {self.name}{remark}", report)
             if self.quantise_to:
                 from yuu_shell.runtimes.gguf_conversion import convert_smollm
 
@@ -133,12 +134,15 @@ def choose(setting: str, report: Report) -> Choice:
     if here := already_here(setting):
         return here
     models = candidates(setting)
+
+    def fetch(model: ChatModel) -> Choice:
+        remark = "" if model is models[0] else f" in place of {models[0].name}"
+        return _choice(model, model.install(report, remark), models)
+
     for model in models[:-1]:
-        try:
-            return _choice(model, model.install(report), models)
-        except Problem:
-            continue
-    return _choice(models[-1], models[-1].install(report), models)
+        with suppress(Problem):
+            return fetch(model)
+    return fetch(models[-1])
 
 
 def _choice(model: ChatModel, file: Path, models: list[ChatModel]) -> Choice:
