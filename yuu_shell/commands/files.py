@@ -36,7 +36,9 @@ def add_file_commands(
         if x is None or y is None:
             at = spot_in_view(scene, view, box.width, box.height)
         else:
-            at = box._replace(x=x - box.width / 2, y=y - box.height / 2)
+            at, seen = box._replace(x=x - box.width / 2, y=y - box.height / 2), scene.camera.to_world(view.clear_area())
+            # A card's title and controls are at its top, which stays in the window.
+            at = at._replace(y=max(at.y, min(y, seen.y))) if y >= scene.camera.box.y else at
         # What was cut has its ids again, and so gets back its links to what stayed.
         cut = {entity.id for entity in part.entities} - scene.entities.keys()
         links = [
