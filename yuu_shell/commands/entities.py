@@ -134,7 +134,7 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, notices: N
         wanted = not all(entity.pinned for entity in entities) if pinned is None else pinned
         changing = [entity for entity in entities if entity.pinned != wanted]
         if wanted and len(scene.pinned) + len(changing) > arranging.MOST_PINNED:
-            raise Problem(f"At most {arranging.MOST_PINNED} entities can be pinned. Select fewer.")
+            raise Problem(f"At most {arranging.MOST_PINNED} cards can be pinned. Select fewer.")
         scene.edit([(arranging.pinned if wanted else arranging.unpinned)(scene.camera, e) for e in changing])
 
     @commands.add("entity.group", "Group the selection", "primary+g")

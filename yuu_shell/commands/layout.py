@@ -25,7 +25,7 @@ def add_layout_commands(commands: Commands, scene: Scene, view: View) -> None:
         if len(units) == 1:
             units = arranging.outermost(scene, arranging.members(scene, units[0]))
         if len(units) < 2:
-            raise Problem("That takes two or more entities. Select them, or a group that holds them.")
+            raise Problem("That takes two or more cards. Select them, or a group that holds them.")
         return units
 
     @commands.add("entity.move")

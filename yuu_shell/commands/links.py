@@ -21,7 +21,7 @@ def add_link_commands(commands: Commands, scene: Scene) -> None:
         """Links one entity to another, by default the two selected ones, and gives the link's id."""
         ends = [e.id for e in scene.chosen([id for id in (from_, to) if id] or None) if e.id not in FIXTURES]
         if len(ends) != 2:
-            raise Problem("A link joins two entities. Select two, or drag from a dot beside one.")
+            raise Problem("A link joins two cards. Select two, or drag from a dot beside one.")
         link = Link(new_id(), ends[0], ends[1], label, source_side=side)
         scene.edit([PutLink(link)])
         return link.id
