@@ -14,6 +14,7 @@ import { Toolbar } from "./chrome/toolbar.js";
 import { Working } from "./chrome/working.js";
 import { Desk } from "./desk.js";
 import { byId } from "./dom.js";
+import { collectGarbage } from "./garbage.js";
 import { followClipboard } from "./hands/clipboard.js";
 import { addEditing } from "./hands/editing.js";
 import { followKeyboard } from "./hands/keyboard.js";
@@ -47,6 +48,7 @@ followWheel(camera);
 shareWithOtherTabs(desk);
 // A browser has input methods, which a box that stops taking input would interrupt.
 if (IN_HOST) restWhenIdle();
+if (IN_HOST) collectGarbage(shell);
 desk.own.set("memory.open", () => layer.edit("brain"));
 desk.own.set("web.enter", (id) => (id ? layer.whenFilled(id, (card) => card.edit()) : shell.run("web.enter")));
 desk.own.set("page.reload", () => location.reload());
