@@ -122,7 +122,9 @@ def _sample(desk):
     found, renderers = defaultdict(list), iter(["canvas page", "dictation page"])
     for process, role in _lasting(desk).items():
         with suppress(psutil.NoSuchProcess):
-            sample = Sample(process.memory_info().rss / 1e6, process.num_threads(), process.num_fds())
+            # Pages of libraries come and go with the kernel's cache, by more than the slack.
+            memory = process.memory_info()
+            sample = Sample((memory.rss - memory.shared) / 1e6, process.num_threads(), process.num_fds())
             found[next(renderers) if role == "renderer" else role].append(sample)
     return {name: Sample(*map(sum, zip(*each, strict=True))) for name, each in found.items()}
 
@@ -145,5 +147,5 @@ def _report(samples, stored):
         ):
             if last - first > slack:
                 failures.append(f"{name}: {what} grew from {first:.0f} to {last:.0f}, where {slack:.0f} more may be")
-    table([f"Process: {' / '.join(STAGES)}", "RSS, MB", "Threads", "File handles"], rows)
+    table([f"Process: {' / '.join(STAGES)}", "Private memory, MB", "Threads", "File handles"], rows)
     return failures
