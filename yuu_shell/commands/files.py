@@ -57,7 +57,8 @@ def add_file_commands(
         view.select([])
         missing = [entity.address for entity in part.entities if entity.kind == "file" and not entity.blob]
         message = f"Imported {_count(len(ids), 'card')} and {_count(len(part.links), 'link')} from {name}."
-        message += f" Not found in its vault: {shorten(', '.join(missing), 160)}" if missing else ""
+        names = shorten(", ".join(address.rpartition("/")[2] for address in missing), 80)
+        message += f" Not found in its vault: {names}" if missing else ""
         notices.flash(message)
         return {"entities": ids, "links": len(part.links), "missing": missing, "message": message}
 
