@@ -90,6 +90,11 @@ def render(markdown: str, embeds: tuple[tuple[str, str], ...] = ()) -> str:
     return f'<p class="plain">{escape(markdown)}</p>' if html is None else html
 
 
+def render_reply(markdown: str) -> str:
+    """A reply has no front matter. What a model puts between two rules, such as a letter, is meant to be read."""
+    return render(markdown if without_front_matter(markdown) == markdown else f"\n{markdown}")
+
+
 def render_code(code: str, language: str) -> str:
     coloured = _coloured(code, language) if len(code) <= LONGEST_HIGHLIGHT else ""
     return _cleaner.clean(f"<pre><code>{coloured or escape(code)}</code></pre>")

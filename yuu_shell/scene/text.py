@@ -11,7 +11,7 @@ from yuu_shell.scene.changes import Splice
 from yuu_shell.scene.entities import Entity
 
 MAX_TEXT, MAX_TITLE = 1_000_000, 1000
-_FRONT_MATTER = re.compile(r"---\n[^\n:]{1,80}:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"---\n[^\n:]{1,80}:.*?\n---(?![-|])[ \t]*\n?", re.DOTALL)
 SPACED = re.compile(r"^[^\s\u3000-\u9fff\uff00-\uffef][^\s\u3000-\u9fff\uff00-\uffef.,;:!?)]")
 """The two characters at a seam that takes a space. The dictation pad is given it too."""
 _MARKS = re.compile(r"^[#>*+-]+\s+(?:\[[ xX]\] )?|^```\w*|\*\*|`|\[\[|\]\]")

@@ -37,7 +37,7 @@ def turn_view(t: Turn) -> TurnView:
         t.id,
         t.conversation,
         t.thought,
-        markdown.render(t.reply),
+        markdown.render_reply(t.reply),
         t.state,
         t.error,
         t.model,
