@@ -26,7 +26,6 @@ FAULTS = [
     ([], "empty reply"),
     ([REFUSE], "refused to answer"),
     (["Half", CUT], "broke off"),
-    (["Half", "x" * (MAX_LINE + 500_000)], "passed the limit"),
 ]
 
 
@@ -46,6 +45,13 @@ async def test_each_fault_names_its_cause_is_not_repeated_and_harms_no_other_tur
     assert model.requests.qsize() == len(FAULTS) + 2
     assert KEY in str(model.next_request()["headers"])
     assert KEY not in str(hosted.said) + caplog.text
+
+
+@pytest.mark.parametrize("hosted", ["openai", "responses", "anthropic"], indirect=True)
+async def test_a_line_without_end_is_given_up(hosted, model):
+    model.scripts.append(["Half", "x" * (MAX_LINE + 500_000)])
+
+    assert "passed the limit" in (await hosted.ask("Hello")).error
 
 
 async def test_a_redirect_does_not_carry_the_key_to_another_server(hosted, model):
