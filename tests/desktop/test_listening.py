@@ -116,6 +116,11 @@ def test_when_the_service_dies_the_partial_is_kept_and_the_user_is_told(desk):
 
 
 def test_another_machine_transcribes_and_what_it_fails_on_is_kept_even_over_a_reload(closed_desk, model):
+    def reload_and_mend(connections):
+        desk.do("probe.run", page="dictation", script="location.reload()")
+        desk.until(lambda: len(desk.events("dictation.connected")) == connections)
+        server.status = 200
+
     with speech_server() as server:
         closed_desk.environment["SPEECH_KEY"] = "sesame"
         closed_desk.use(model, f'[speech]\nbase_url = "{server.url}"\napi_key_env = "SPEECH_KEY"\n')
@@ -125,9 +130,7 @@ def test_another_machine_transcribes_and_what_it_fails_on_is_kept_even_over_a_re
         desk.speak("Anything at all.")
         desk.reads(".problem", "answered 503")
         desk.do("dictation.toggle")
-        desk.do("probe.run", page="dictation", script="location.reload()")
-        desk.until(lambda: len(desk.events("dictation.connected")) == 2)
-        server.status = 200
+        reload_and_mend(connections=2)
 
         assert desk.until(desk.scratchpad) == server.text
         assert server.requests[-1].authorization == "Bearer sesame"
@@ -137,7 +140,5 @@ def test_another_machine_transcribes_and_what_it_fails_on_is_kept_even_over_a_re
         desk.press("ctrl+shift+c")
         desk.reads(".call .phase", "Listening")
         desk.speak("And on a call.")
-        desk.do("probe.run", page="dictation", script="location.reload()")
-        desk.until(lambda: len(desk.events("dictation.connected")) == 3)
-        server.status = 200
+        reload_and_mend(connections=3)
         assert desk.until(lambda: desk.entities("conversation")[0]["text"]) == server.text
