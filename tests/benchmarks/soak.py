@@ -130,22 +130,24 @@ def _sample(desk):
 
 
 def _report(samples, stored):
-    """The voice runs only during a call, so a short run may miss it in a stage."""
+    """The voice is a new process for each call, so it has no stages: only its most is told."""
     rows, failures = [], []
     first_stage, *_, last_stage = STAGES.values()
     conversations = BYTES_FOR_ONE_STORED * stored * (last_stage[0] - first_stage[0])
     for name, taken in samples.items():
-        parts = [[sample for share, sample in taken if start < share <= end] for start, end in STAGES.values()]
-        stages = [Sample(*np.percentile(part, 25, axis=0)) for part in parts if part]
-        if len(stages) < len(STAGES):
+        most = f"{max(sample.megabytes for _, sample in taken):.0f}"
+        if name == "voice":
+            rows.append([name, "", "", "", most])
             continue
+        parts = [[sample for share, sample in taken if start < share <= end] for start, end in STAGES.values()]
+        stages = [Sample(*np.percentile(part, 25, axis=0)) for part in parts]
         columns = [" / ".join(f"{value:.0f}" for value in values) for values in zip(*stages, strict=True)]
-        rows.append([name, *columns])
+        rows.append([name, *columns, most])
         memory = SLACK_MB + SLACK_SHARE * stages[0].megabytes + conversations * (name == "shell")
         for what, first, last, slack in zip(
             Sample._fields, stages[0], stages[-1], (memory, SLACK_THREADS, SLACK_FILES), strict=True
         ):
             if last - first > slack:
                 failures.append(f"{name}: {what} grew from {first:.0f} to {last:.0f}, where {slack:.0f} more may be")
-    table([f"Process: {' / '.join(STAGES)}", "Private memory, MB", "Threads", "File handles"], rows)
+    table([f"Process: {' / '.join(STAGES)}", "Private memory, MB", "Threads", "File handles", "Most MB"], rows)
     return failures
