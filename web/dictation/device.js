@@ -35,7 +35,8 @@ export class Device {
 
   async settle() {
     const { held, name, echoes } = this.wish;
-    const chosen = (await microphones()).find((device) => name && device.label === name);
+    let devices = await microphones();
+    const chosen = devices.find((device) => name && device.label === name);
     const wanted = `${chosen ? chosen.deviceId : ""} ${echoes}`;
     const lost = Boolean(this.track && this.track.readyState === "ended");
     if (this.track && (lost || !held || wanted !== this.taken)) {
@@ -43,8 +44,12 @@ export class Device {
       this.track = null;
     }
     if (lost) this.problem = UNPLUGGED;
-    if (held && !this.track && !this.refused) await this.take(chosen, wanted);
-    const names = (await microphones()).map((device) => device.label).filter(Boolean);
+    if (held && !this.track && !this.refused) {
+      await this.take(chosen, wanted);
+      // A browser names them only once one has been allowed.
+      devices = await microphones();
+    }
+    const names = devices.map((device) => device.label).filter(Boolean);
     const problem = this.track ? (this.track.muted ? MUTED : "") : this.problem;
     const told = JSON.stringify([names, problem, this.track && this.track.id]);
     if (told !== this.told) this.changed({ type: "devices", names, held: Boolean(this.track), problem });
