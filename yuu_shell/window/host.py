@@ -100,7 +100,8 @@ def host_environment(runtime: Path) -> dict[str, str]:
     fonts = "/etc/fonts" if Path("/etc/fonts/fonts.conf").exists() else str(runtime / "etc/fonts")
     places = {"LD_LIBRARY_PATH": "lib", "XLOCALEDIR": "share/X11/locale", "ALSA_CONFIG_DIR": "share/alsa"}
     own = {name: str(runtime / place) for name, place in places.items()}
-    return {**own, "FONTCONFIG_PATH": fonts, "FONTCONFIG_FILE": f"{fonts}/fonts.conf"}
+    # glibc would give each of Chromium's threads a heap of its own, and keep what each once needed.
+    return {**own, "FONTCONFIG_PATH": fonts, "FONTCONFIG_FILE": f"{fonts}/fonts.conf", "MALLOC_ARENA_MAX": "1"}
 
 
 def host_command(runtime: Path, gpu: bool) -> list[str]:
