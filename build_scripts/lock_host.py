@@ -9,13 +9,14 @@ from pathlib import Path
 
 import msgspec
 import rattler
+from bundle.parts import VERSION
 
 from yuu_shell.runtimes.downloads import RemoteFile
 from yuu_shell.runtimes.host import LOCK, HostLock
 
 X11 = ("scrnsaver", "tst", "composite", "cursor", "damage", "randr", "i")
 SPECS = ["python 3.7.*", "gtk2", "nss", "nspr", "alsa-lib", "dbus", "libcups", *(f"xorg-libx{name}" for name in X11)]
-PYTHON = ["python 3.11.*", "libstdcxx"]
+PYTHON = [f"python {VERSION}.*", "libstdcxx"]
 OLDEST_SYSTEM = {"__glibc": "2.28", "__linux": "4", "__unix": "0"}
 
 

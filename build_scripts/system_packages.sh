@@ -25,17 +25,11 @@ install_with_apt() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# The pages' checkers need Node.js 20.19. Where the system has none so new, conda-forge's goes into .venv.
+# The pages' checkers need Node.js 26. Where the system has none so new, conda-forge's goes into .venv.
 install_node_packages() {
-    local new_enough='const [a, b] = process.versions.node.split("."); process.exit(+(a * 100 + +b < 2019))'
     export PATH="$venv/node/bin:$PATH"
-    if ! node -e "$new_enough" 2>/dev/null || ! command -v npm >/dev/null; then
-        "$venv/bin/python" - "$venv/node" <<'PYTHON'
-import asyncio, rattler, sys
-system = rattler.VirtualPackage.detect()
-records = asyncio.run(rattler.solve(["conda-forge"], ["nodejs >=22"], virtual_packages=system))
-asyncio.run(rattler.install(records, sys.argv[1]))
-PYTHON
+    if ! node -e 'process.exit(+(parseInt(process.versions.node) < 26))' 2>/dev/null || ! command -v npm >/dev/null; then
+        from_conda_forge "$venv/bin/python" "nodejs >=26" "$venv/node"
     fi
     [ "$1/node_modules" -nt "$1/package-lock.json" ] || npm ci --silent --no-audit --no-fund --prefix "$1"
 }

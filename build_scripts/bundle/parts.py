@@ -18,7 +18,8 @@ from yuu_shell.runtimes.downloads import RemoteFile
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 CACHE = ROOT / "build/package"
-SITE = "lib/python3.11/site-packages"
+VERSION = (ROOT / ".python-version").read_text().strip()
+SITE = f"lib/python{VERSION}/site-packages"
 UV = sys.executable, "-m", "uv", "--quiet"
 # Conda's libraries look for settings under their prefix, so it must be one that only root can make.
 _NOWHERE = Path("/opt/yuu")
@@ -44,7 +45,7 @@ def python_part() -> Path:
         packages = msgspec.json.decode(lock, type=list[RemoteFile])
         asyncio.run(host.install_conda(packages, CACHE / "conda", prefix, lambda _: None, _NOWHERE))
         python = prefix / "bin/python3"
-        (prefix / "bin/python3.11").replace(python)
+        (prefix / f"bin/python{VERSION}").replace(python)
         pruning.strip(prefix)
         oldest = "--python-platform=x86_64-manylinux_2_28", "--only-binary=:all:", "--link-mode=copy"
         run(

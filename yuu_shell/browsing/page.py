@@ -36,7 +36,6 @@ def plain(text: object) -> str:
 
 
 async def happens_within(event: asyncio.Event, seconds: float) -> bool:
-    """Python 3.11's `wait_for` can swallow a cancellation."""
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await event.wait()
