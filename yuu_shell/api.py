@@ -7,7 +7,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -22,7 +22,6 @@ from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.text import as_text
 
 Line = dict[str, Any]
-Listener = TypeVar("Listener")
 
 
 class _Request(msgspec.Struct, tag=str.lower):
@@ -168,7 +167,7 @@ def _result(action: bool, conversation: str | None, creates: bool, reason: str) 
 
 
 @contextmanager
-def _listening(listeners: list[Listener], listener: Listener) -> Iterator[None]:
+def _listening[Listener](listeners: list[Listener], listener: Listener) -> Iterator[None]:
     listeners.append(listener)
     try:
         yield

@@ -208,7 +208,7 @@ class App:
             + ([self._microphone.problem] if self._microphone.state == "failed" else []),
         }
 
-    async def _serve(self) -> "AppRunner":
+    async def _serve(self) -> AppRunner:
         """The window is opening meanwhile, and its first request waits at the port."""
         self._shortcuts.start()
         with _no_certificates():

@@ -4,12 +4,9 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
-async def in_background(work: Callable[[], Result]) -> Result:
+async def in_background[Result](work: Callable[[], Result]) -> Result:
     """Like `asyncio.to_thread`, for work that may be cut short: quitting does not wait for it."""
     outcome: Future[Result] = Future()
 

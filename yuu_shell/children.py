@@ -8,13 +8,11 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import IO, Generic, TypeVar
+from typing import IO
 
 import msgspec
 
 from yuu_shell import threads
-
-Said = TypeVar("Said")
 
 _MAX_LINE = 64 << 20
 _GRACE = 3.0
@@ -42,7 +40,7 @@ class Deaths:
         self._began = time.monotonic()
 
 
-class Child(Generic[Said]):
+class Child[Said]:
     def __init__(
         self,
         command: Sequence[str],

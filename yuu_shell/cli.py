@@ -75,6 +75,7 @@ def parser() -> argparse.ArgumentParser:
         description="A canvas for thinking aloud with AI agents. With no command, opens the window.",
         epilog=_examples("yuu"),
         formatter_class=argparse.RawDescriptionHelpFormatter,
+        suggest_on_error=True,
     )
     top.add_argument("--version", action="version", version=f"yuu {__version__}")
     where = top.add_mutually_exclusive_group()

@@ -88,7 +88,7 @@ class Credential:
     def _read(self) -> dict[str, str]:
         try:
             return msgspec.json.decode(self._file.read_bytes(), type=dict[str, str])
-        except (FileNotFoundError, msgspec.DecodeError):
+        except FileNotFoundError, msgspec.DecodeError:
             return {}
 
     def _write(self, saved: dict[str, str]) -> None:

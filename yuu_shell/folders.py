@@ -51,7 +51,7 @@ class Home:
         self.canvas_port = 8093 if dev else 8092
 
     @classmethod
-    def find(cls, dev: bool) -> "Home":
+    def find(cls, dev: bool) -> Home:
         if chosen := os.environ.get("YUU_HOME"):
             folder = Path(chosen).expanduser().absolute()
             return cls(folder, folder, dev)

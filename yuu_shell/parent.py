@@ -7,14 +7,11 @@ import threading
 import traceback
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Generic, TypeVar
 
 import msgspec
 
-Told = TypeVar("Told")
 
-
-class Parent(Generic[Told]):
+class Parent[Told]:
     """Make it before any slow import: from then on, the process exits as soon as its parent is gone."""
 
     def __init__(self, decoder: msgspec.json.Decoder[Told]) -> None:

@@ -166,7 +166,7 @@ def test_a_thought_outlives_any_decision_and_any_line_from_the_sidecar(decision,
             for line in strays:
                 try:
                     said = decoder.decode(line.replace(b"ASKED", asked.encode()))
-                except (ValueError, RecursionError):
+                except ValueError, RecursionError:
                     continue
                 thoughts.agents.child.hear(said)
             thoughts.agents.child.hear(sidecar.Done(asked))

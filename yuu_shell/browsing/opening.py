@@ -94,7 +94,7 @@ class OpenPages:
                         browser.devtools.tell("Target.closeTarget", targetId=target)
         except Problem as problem:
             return self.close(id, str(problem))
-        except (OSError, Refused):
+        except OSError, Refused:
             remark = f"{Path(program or '').name} would not start, so this is the reader view. yuu.log has the details."
             await self._retire_browser()
         if self.awaited.get(id) is not request:
@@ -104,7 +104,7 @@ class OpenPages:
         page.go(self._cards.address(id))
         return self._outlet.say(Remark(id, remark)) if remark else None
 
-    def _start(self, program: str) -> "Browser":
+    def _start(self, program: str) -> Browser:
         from yuu_shell.browsing.browser import Browser
 
         async def outlive() -> None:
@@ -127,12 +127,12 @@ class OpenPages:
                 self.browser = None
                 self._cards.changed()
 
-    def _tabs(self) -> "dict[str, Tab]":
+    def _tabs(self) -> dict[str, Tab]:
         from yuu_shell.browsing.tab import Tab
 
         return {id: page for id, page in self.pages.items() if isinstance(page, Tab)}
 
-    def _admit_tab(self, id: str, browser: "Browser", target: str, session: str) -> OpenPage:
+    def _admit_tab(self, id: str, browser: Browser, target: str, session: str) -> OpenPage:
         from yuu_shell.browsing.tab import Tab
 
         return self._admit(
@@ -148,7 +148,7 @@ class OpenPages:
         self._outlet.say(page.state)
         return page
 
-    def _take_popup(self, browser: "Browser", opener: str, target: str, session: str) -> None:
+    def _take_popup(self, browser: Browser, opener: str, target: str, session: str) -> None:
         """One card for one click or key, beside the page that had it."""
         tabs = [tab for tab in self._tabs().values() if opener in ("", tab.target)]
         tab = max(tabs, key=lambda tab: tab.touched, default=None)

@@ -83,7 +83,7 @@ class Bridge:
         try:
             await self._agent.cancel(self._session)
             await asyncio.wait_for(turn, _TO_STOP)
-        except (TimeoutError, OSError, RequestError):
+        except TimeoutError, OSError, RequestError:
             await self._close()
 
     async def _open(self, prompt: Prompt) -> None:

@@ -2,17 +2,14 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
 from yuu_shell.problem import Misuse, suggestion
 
-Action = TypeVar("Action", bound=Callable[..., object])
-Message = TypeVar("Message")
 
-
-def decoded(message: bytes | str, decoder: msgspec.json.Decoder[Message]) -> Message:
+def decoded[Message](message: bytes | str, decoder: msgspec.json.Decoder[Message]) -> Message:
     """What a page or the command line has sent."""
     try:
         return decoder.decode(message)
@@ -48,7 +45,9 @@ class Commands:
         self.table: dict[str, Command] = {}
         self._shapes: dict[str, type[msgspec.Struct]] = {}
 
-    def add(self, name: str, title: str = "", *keys: str, needs_app: bool = False) -> Callable[[Action], Action]:
+    def add[Action: Callable[..., object]](
+        self, name: str, title: str = "", *keys: str, needs_app: bool = False
+    ) -> Callable[[Action], Action]:
         def register(action: Action) -> Action:
             summary = " ".join((action.__doc__ or f"{title}.").split())
             self.table[name] = Command(name, action, summary, title, keys, needs_app)

@@ -88,7 +88,7 @@ class Session:
         self._route(call=False)
         self._flush_call()
 
-    def bequeath(self, heir: "Session") -> None:
+    def bequeath(self, heir: Session) -> None:
         self._pass_on = heir._say
         while self._unsent:
             heir._say(self._unsent.pop(0))

@@ -46,7 +46,7 @@ class Relevance:
     def loading(self) -> bool:
         return bool(self._loading and not self._loading.done())
 
-    def load(self) -> "asyncio.Task[None]":
+    def load(self) -> asyncio.Task[None]:
         if not self._loading or (self._loading.done() and not self._meaning):
             self._loading = asyncio.create_task(self._load())
             self._loading.add_done_callback(lambda _: self._changed())
@@ -89,7 +89,7 @@ class Relevance:
         def report(step: Progress) -> None:
             loop.call_soon_threadsafe(self._notices.progress, "routing", step)
 
-        def load() -> "tuple[Meaning, Callable[[Vector], float]]":
+        def load() -> tuple[Meaning, Callable[[Vector], float]]:
             from yuu_shell.runtimes.meaning import Meaning
 
             meaning, examples = Meaning(report), tomllib.loads(_EXAMPLES.read_text("utf-8"))
@@ -106,8 +106,8 @@ class Relevance:
         self._notices.clear("routing")
         self.learn(self._wanted)
 
-    async def _learn(self, meaning: "Meaning") -> None:
-        def read(topics: list[Topic]) -> "dict[Topic, Vector]":
+    async def _learn(self, meaning: Meaning) -> None:
+        def read(topics: list[Topic]) -> dict[Topic, Vector]:
             return {topic: meaning.together(_passages(topic)) for topic in topics}
 
         try:

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import logging
 from collections.abc import Awaitable, Callable, Collection
-from typing import Any, NamedTuple, TypeVar, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 import msgspec
 
@@ -18,7 +18,6 @@ from yuu_shell.sidecar.profiles import Section
 WOKEN = "The wait was ended early, because the user is speaking. What you were waiting for goes on."
 _log = logging.getLogger(__name__)
 
-Action = TypeVar("Action", bound=Callable[..., str | Awaitable[str]])
 Condition = Callable[[str], bool]
 """Of a conversation, by its id."""
 
@@ -42,7 +41,9 @@ class Toolbox:
         self._tools: dict[str, _Entry] = {}
         self._sections: list[tuple[Section, Collection[TurnKind], Condition]] = []
 
-    def add(self, *kinds: TurnKind, when: Condition = bool, waits: bool = False) -> Callable[[Action], Action]:
+    def add[Action: Callable[..., str | Awaitable[str]]](
+        self, *kinds: TurnKind, when: Condition = bool, waits: bool = False
+    ) -> Callable[[Action], Action]:
         """A tool is a function of the request and the model's arguments, which its docstring describes to the model.
 
         It may raise `Problem`. One that `waits` is cancelled when a spoken ask is waiting for its turn.

@@ -46,7 +46,7 @@ def _shared(old: list[str], new: list[str]) -> int:
     return next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 
-def _matcher(old: list[str], new: list[str]) -> "SequenceMatcher[str]":
+def _matcher(old: list[str], new: list[str]) -> SequenceMatcher[str]:
     """Its time goes on pairs of equal pieces, so the commonest pieces may extend a match but not begin one."""
     had = Counter(old)
     pairs = sorted((count * had[piece], piece) for piece, count in Counter(new).items() if not piece.isspace())

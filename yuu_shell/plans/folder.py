@@ -105,7 +105,7 @@ def _opened(folder: Path | str, name: str) -> tuple[Path, Path, _Rules]:
 
 
 @functools.lru_cache(64)
-def _spec(*lines: str) -> "GitIgnoreSpec":
+def _spec(*lines: str) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
     # Git passes over a line that means nothing, and obeys the rest.

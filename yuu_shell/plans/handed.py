@@ -25,7 +25,7 @@ class Handed(msgspec.Struct):
         self.parts[name] = zlib.crc32(text.encode())
         return news
 
-    def since(self, before: "Handed") -> Changes:
+    def since(self, before: Handed) -> Changes:
         gone = ((name, _GONE) for name in before.parts if name not in self.parts)
         return (*((name, crc) for name, crc in self.parts.items() if before.parts.get(name) != crc), *gone)
 

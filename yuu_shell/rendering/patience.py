@@ -5,16 +5,13 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
 class _TooSlow(BaseException):
     """No library's handler is to catch it."""
 
 
-def within(seconds: float, work: Callable[[], Result]) -> Result | None:
+def within[Result](seconds: float, work: Callable[[], Result]) -> Result | None:
     """None if it takes more of the main thread's processor time. Windows has no such timer."""
     if sys.platform == "win32":
         return work()

@@ -165,7 +165,7 @@ class _MeteredFile(io.FileIO):
         super().__init__(path, "ab")
         self._meter = meter
 
-    def write(self, data: "ReadableBuffer", /) -> int:
+    def write(self, data: ReadableBuffer, /) -> int:
         written = super().write(data)
         self._meter.show(self.tell())
         return written

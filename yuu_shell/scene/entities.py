@@ -48,7 +48,7 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
 
-    def overlaps(self, other: "Box | Entity") -> bool:
+    def overlaps(self, other: Box | Entity) -> bool:
         return (
             other.x < self.x + self.width
             and self.x < other.x + other.width
@@ -56,13 +56,13 @@ class Box(NamedTuple):
             and self.y < other.y + other.height
         )
 
-    def holds(self, other: "Box | Entity") -> bool:
+    def holds(self, other: Box | Entity) -> bool:
         return (
             self.x <= other.x <= self.x + self.width - other.width
             and self.y <= other.y <= self.y + self.height - other.height
         )
 
-    def grown(self, by: float) -> "Box":
+    def grown(self, by: float) -> Box:
         return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
 

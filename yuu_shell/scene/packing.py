@@ -11,5 +11,5 @@ def unpacked(data: bytes) -> str:
     """A conversation goes on without a context that has been damaged."""
     try:
         return zlib.decompress(data).decode()
-    except (zlib.error, ValueError):
+    except zlib.error, ValueError:
         return ""

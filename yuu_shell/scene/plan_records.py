@@ -1,6 +1,6 @@
 """What a plan keeps beside its text: its saved sections, its revisions and its threads."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -90,4 +90,3 @@ class Unsent(_Record, frozen=True):
 
 
 Record = Section | Revision | Thread | Unsent
-OneKind = TypeVar("OneKind", Section, Revision, Thread, Unsent)

@@ -13,7 +13,7 @@ from yuu_shell.scene import changes as op
 from yuu_shell.scene.changes import Change, Durability, Operation, Origin
 from yuu_shell.scene.entities import FIXTURES, Box, Camera, Entity, Kind, Link, Theme, Turn, new_fixtures
 from yuu_shell.scene.grid import Grid
-from yuu_shell.scene.plan_records import OneKind, Record
+from yuu_shell.scene.plan_records import Record, Revision, Section, Thread, Unsent
 
 Listener = Callable[[Change, list[Operation]], None]
 """Hears each change, with the operations that would take it back."""
@@ -105,7 +105,9 @@ class Scene:
     def owned_by(self, id: str) -> list[Entity]:
         return list(self._owned.get(id, {}).values())
 
-    def records(self, plan: str, kind: type[OneKind]) -> dict[Any, OneKind]:
+    def records[OneKind: (Section, Revision, Thread, Unsent)](
+        self, plan: str, kind: type[OneKind]
+    ) -> dict[Any, OneKind]:
         """By id, oldest first."""
         return self._records.get(plan, {}).get(kind, {})
 

@@ -33,7 +33,7 @@ class Markers:
     def read(self, session: str) -> Marker:
         try:
             return msgspec.json.decode(self._path(session).read_bytes(), type=Marker)
-        except (OSError, msgspec.DecodeError):
+        except OSError, msgspec.DecodeError:
             return Marker()
 
     def write(self, session: str, **changes: Compaction | str) -> None:

@@ -4,7 +4,6 @@ import re
 import zlib
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
 
 import msgspec
 
@@ -16,7 +15,6 @@ from yuu_shell.store.migrations import migrated
 VERSION = 3
 JOURNAL_HEADER = b"yuu journal %d\n" % VERSION
 _CHECKPOINT_HEADER = b"yuu workspace %d\n" % VERSION
-_Stored = TypeVar("_Stored")
 
 
 class Damaged(Exception):
@@ -62,15 +60,15 @@ def decode_journal(data: bytes) -> list[Change | None]:
     for line in lines:
         try:
             changes.append(_decode(msgspec.json, line, Change, version))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             changes.append(None)
     return changes
 
 
-def _decode(encoding: ModuleType, data: bytes, kind: type[_Stored], version: int) -> _Stored:
+def _decode[Stored](encoding: ModuleType, data: bytes, kind: type[Stored], version: int) -> Stored:
     if version < VERSION:
         return msgspec.convert(migrated(encoding.decode(data)), kind)
-    stored: _Stored = encoding.decode(data, type=kind)
+    stored: Stored = encoding.decode(data, type=kind)
     return stored
 
 

@@ -111,7 +111,7 @@ def _published(home: Home) -> Address:
         raise Problem(f"Yuu is running, but {home.address} is damaged. Close Yuu and start it again.") from error
 
 
-def _address_or_lock(home: Home, lock: "FileLock", patient: bool) -> Address | None:
+def _address_or_lock(home: Home, lock: FileLock, patient: bool) -> Address | None:
     from filelock import Timeout
 
     patience = time.monotonic() + _QUIET_WAIT

@@ -48,7 +48,7 @@ def start(options: argparse.Namespace) -> None:
         if (options.browser or status.get("browser")) and not options.headless and browser.has_a_desktop():
             _open_browser(home)
 
-    async def stay(app: "App") -> None:
+    async def stay(app: App) -> None:
         try:
             _publish(home, app)
             if mode == "browser":
@@ -75,15 +75,15 @@ def start(options: argparse.Namespace) -> None:
         os.execv(sys.executable, sys.orig_argv)
 
 
-def answer_once(home: Home, mode: "Mode", request: bytes, take: Callable[[Line], None]) -> None:
-    async def answer(app: "App") -> None:
+def answer_once(home: Home, mode: Mode, request: bytes, take: Callable[[Line], None]) -> None:
+    async def answer(app: App) -> None:
         async for line in app.api.answer(request):
             take(msgspec.to_builtins(line))
 
     _run(home, mode, answer)
 
 
-def _run(home: Home, mode: "Mode", work: Callable[["App"], Awaitable[None]]) -> bool:
+def _run(home: Home, mode: Mode, work: Callable[[App], Awaitable[None]]) -> bool:
     """True if the app wants to be started again."""
 
     async def main() -> bool:
@@ -114,7 +114,7 @@ def _run(home: Home, mode: "Mode", work: Callable[["App"], Awaitable[None]]) -> 
         return asyncio.run(main())
 
 
-def _end_on_signals(app: "App") -> None:
+def _end_on_signals(app: App) -> None:
     """Windows has no SIGHUP, and its event loop no handlers of its own."""
     loop = asyncio.get_running_loop()
     for name in {"SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
@@ -124,7 +124,7 @@ def _end_on_signals(app: "App") -> None:
             loop.add_signal_handler(getattr(signal, name), app.ending.set)
 
 
-def _publish(home: Home, app: "App") -> None:
+def _publish(home: Home, app: App) -> None:
     try:
         browser.write_door(home.door, app.pages.url)
         write_private(home.address, json.dumps(Address(app.pages.port, app.pages.secret)._asdict()).encode())
@@ -132,7 +132,7 @@ def _publish(home: Home, app: "App") -> None:
         raise Problem(f"Yuu cannot write in {home.state}: {error.strerror}. Make room there.") from error
 
 
-def _mode(options: argparse.Namespace) -> "Mode":
+def _mode(options: argparse.Namespace) -> Mode:
     from yuu_shell.runtimes.host import SUPPORTED
 
     if options.headless or not browser.has_a_desktop():
@@ -145,14 +145,14 @@ def _open_browser(home: Home) -> None:
         tell("No browser could be started. Paste the canvas's address into one.")
 
 
-async def _dictation_port_known(app: "App") -> None:
+async def _dictation_port_known(app: App) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(_SERVES_WITHIN):
             while not app.status()["dictation_url"] and not app.ending.is_set():
                 await app.api.changed.wait()
 
 
-def _introduce(app: "App", mode: "Mode") -> None:
+def _introduce(app: App, mode: Mode) -> None:
     where = "in your browser" if mode == "browser" else "without a window"
     show(f"Yuu is running {where}. Ctrl+C or `yuu quit` ends it.\n\n  Canvas:        {app.pages.url}")
     if mode == "headless":
@@ -162,11 +162,11 @@ def _introduce(app: "App", mode: "Mode") -> None:
     show('  In a terminal: yuu ask "What makes a good name for a variable?"')
 
 
-def _print_notices(app: "App") -> None:
+def _print_notices(app: App) -> None:
     """A command that waits for the model is sent that model's progress, and prints it itself."""
     steps: dict[Topic, Steps] = {}
 
-    def print_notice(topic: "Topic") -> None:
+    def print_notice(topic: Topic) -> None:
         notice = app.notices.current.get(topic)
         with suppress(OSError):
             if not notice:

@@ -39,7 +39,7 @@ class Steps:
         self._label, self._tenths = "", -1
         self._bar: tqdm[NoReturn] | None = None
 
-    def report(self, step: "Progress") -> None:
+    def report(self, step: Progress) -> None:
         self.show(step.label, step.done, step.total)
 
     def show(self, label: str, done: int = 0, total: int = 0) -> None:

@@ -16,7 +16,7 @@ def request(
     home: Home,
     body: Line,
     hear: Callable[[Line], None] = lambda _: None,
-    start: "Mode | None" = None,
+    start: Mode | None = None,
     absent: str = NOT_RUNNING,
 ) -> Any:
     """Gives the result. With none running, one runs meanwhile in the mode `start`, or else `absent` is the error."""

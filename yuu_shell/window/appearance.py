@@ -26,10 +26,10 @@ class Remembered(msgspec.Struct):
     desktop_is_dark: bool = False
 
     @classmethod
-    def read(cls, path: Path) -> "Remembered":
+    def read(cls, path: Path) -> Remembered:
         try:
             return msgspec.json.decode(path.read_bytes(), type=cls)
-        except (OSError, ValueError, msgspec.DecodeError):
+        except OSError, ValueError, msgspec.DecodeError:
             return cls()
 
     def write(self, path: Path) -> None:

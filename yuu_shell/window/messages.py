@@ -26,7 +26,7 @@ class Outline(msgspec.Struct, array_like=True, gc=False):
     z: int
     label: str
     color: str
-    marks: "Marks | None"
+    marks: Marks | None
 
 
 class Marks(msgspec.Struct, gc=False):

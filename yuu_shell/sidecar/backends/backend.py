@@ -52,7 +52,7 @@ class Request(msgspec.Struct, frozen=True):
     def uses(self, feature: Feature) -> bool:
         return self != self.without(feature)
 
-    def without(self, *features: Feature) -> "Request":
+    def without(self, *features: Feature) -> Request:
         messages = without_tools(self.messages) if "tools" in features else self.messages
         return Request(
             self.session,

@@ -100,7 +100,7 @@ class ClaudeBackend(Backend):
         except anthropic.APIStatusError as error:
             status = error.status_code if error.response.is_error else 0
             raise self.faults.answered(status, error.body, error.response.headers) from None
-        except (anthropic.APIConnectionError, httpx2.HTTPError):
+        except anthropic.APIConnectionError, httpx2.HTTPError:
             raise self.faults.lost(reply is not None and reply.begun) from None
 
 

@@ -118,7 +118,7 @@ class CopilotBackend(Backend):
             whole = not turn.problem and turn.ending == "whole"
         except JsonRpcError as error:
             raise Fault(f"Copilot's runtime failed: {self.faults.redact(error.message)}. Retry.", wait=0) from None
-        except (ProcessExitedError, OSError):
+        except ProcessExitedError, OSError:
             self._died = self._died or client is self._client
             raise Fault("Copilot's runtime stopped. Retry, which starts it again.", wait=0) from None
         finally:

@@ -34,7 +34,7 @@ def explained(faults: Faults, reply: Reply | None = None) -> Iterator[None]:
         yield
     except openai.APIStatusError as error:
         raise faults.answered(error.status_code, error.body, error.response.headers) from None
-    except (openai.APIConnectionError, httpx2.HTTPError):
+    except openai.APIConnectionError, httpx2.HTTPError:
         raise faults.lost(reply is not None and reply.begun) from None
     except openai.APIError as error:
         raise faults.answered(0, error.body or error.message, {}) from None
