@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx2
 import numpy as np
 from faster_whisper import WhisperModel
-from piper import PiperVoice
+from piper_tts import PiperVoice
 
 from tests.benchmarks.bare_server import MODEL, bare_server
 from tests.benchmarks.pipecat_call import pipecat

@@ -21,7 +21,7 @@ _AUDIBLE = 0.01
 
 @functools.cache
 def _voice():
-    from piper import PiperVoice
+    from piper_tts import PiperVoice
 
     return PiperVoice.load(voice_file(ENGLISH, lambda _: None))
 
@@ -29,7 +29,7 @@ def _voice():
 @functools.cache
 def spoken(text):
     """The same samples every time, at `VOICE_RATE`, with no silence after the last word."""
-    from piper import SynthesisConfig
+    from piper_tts import SynthesisConfig
 
     pieces = _voice().synthesize(text, SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.1))
     samples = np.concatenate([piece.audio_float_array for piece in pieces]) * 0.6

@@ -58,7 +58,7 @@ class Witness:
         lost += [f"(there are {list(filter(None, texts))})"] if lost else []
         lost += [f"the card {id}" for id in entities - {entity["id"] for entity in scene["entities"]}]
         lost += [f"the snapshot {name}" for name in snapshots - {one["name"] for one in program.do("snapshot.list")}]
-        with closing(sqlite3.connect(program.home / "canvas.db", 60)) as catalog:
+        with closing(sqlite3.connect(program.home / "canvas.db", timeout=60)) as catalog:
             lost += [f"canvas.db: {said}" for [said] in catalog.execute("PRAGMA quick_check") if said != "ok"]
             kept = {data for [data] in catalog.execute("SELECT bytes FROM blobs")}
         lost += [f"the file {data[:20]!r}" for data in files - kept]

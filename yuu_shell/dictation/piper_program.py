@@ -24,7 +24,7 @@ class Sound(msgspec.Struct):
 
 async def main(service: Parent[Text]) -> None:
     import onnxruntime
-    from piper import PiperConfig, PiperVoice, SynthesisConfig
+    from piper_tts import PiperConfig, PiperVoice, SynthesisConfig
 
     from yuu_shell import threads
 

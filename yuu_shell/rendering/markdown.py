@@ -25,11 +25,11 @@ LONGEST_MARKDOWN, LONGEST_HIGHLIGHT, SECONDS = 100_000, 10_000, 0.5
 def _highlight(code: str, language: str, _: str) -> str:
     from pygments import highlight
     from pygments.formatters import HtmlFormatter
-    from pygments.lexers import get_lexer_by_name
+    from pygments.lexers import get_lexer_by_alias
     from pygments.util import ClassNotFound
 
     try:
-        lexer = get_lexer_by_name(language, stripnl=False)
+        lexer = get_lexer_by_alias(language, stripnl=False)
     except ClassNotFound:
         return ""
     return highlight(code, lexer, HtmlFormatter(nowrap=True)) if len(code) <= LONGEST_HIGHLIGHT else ""

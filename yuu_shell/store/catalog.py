@@ -129,7 +129,7 @@ class Catalog:
             # Closing any descriptor of the file would drop the locks that other threads hold on it.
             if not self._path.exists():
                 open_private(self._path, "ab").close()
-            with closing(sqlite3.connect(self._path, _PATIENCE)) as database, database:
+            with closing(sqlite3.connect(self._path, timeout=_PATIENCE)) as database, database:
                 [version] = database.execute("PRAGMA user_version").fetchone()
                 if version > VERSION:
                     raise too_new(self._path)
