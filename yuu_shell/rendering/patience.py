@@ -1,10 +1,10 @@
 """Cuts short work that holds up the canvas. Some of Pygments' patterns would run for hours on a short text."""
 
+import gc
 import signal
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 
 class _TooSlow(BaseException):
@@ -23,17 +23,26 @@ def within[Result](seconds: float, work: Callable[[], Result]) -> Result | None:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
     def ring(*_: object) -> None:
+        nonlocal end
         # The timer counts every thread's time.
-        if time.thread_time() > end:
-            stop()
+        if (now := time.thread_time()) > end:
+            end = now + seconds / 10  # A finaliser swallows what is raised in it, so this may have to be said again.
             raise _TooSlow
 
     signal.signal(signal.SIGVTALRM, ring)
+    # A collection takes as long as the whole scene needs, which is no fault of this work.
+    collecting = gc.isenabled()
+    gc.disable()
     # It may ring between any two steps until it is stopped, so the stopping is covered too.
-    with suppress(_TooSlow):
+    try:
         try:
             signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds / 10)
             return work()
         finally:
             stop()
-    return None
+    except _TooSlow:
+        stop()
+        return None
+    finally:
+        if collecting:
+            gc.enable()
