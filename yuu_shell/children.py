@@ -107,11 +107,9 @@ class Child[Said]:
             self._process = None
             process.stdin.close()
             try:
-                await asyncio.wait_for(process.communicate(), _GRACE)
-            except TimeoutError:
-                with suppress(ProcessLookupError):
-                    process.kill()
-                await process.wait()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(process.communicate(), _GRACE)
             finally:
-                # Its own children may still hold its pipes.
+                # This kills it if need be, and lets go of its pipes, which its own children may still hold.
                 process._transport.close()  # type: ignore[attr-defined]
+                await process.wait()
