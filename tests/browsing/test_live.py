@@ -104,6 +104,7 @@ async def test_pages_out_of_view_sleep_and_only_so_many_stay_open(surfer, monkey
     monkeypatch.setattr(opening, "MOST_OPEN", 2)
     first = surfer.open("/")
     await surfer.reads(moving := surfer.open("/moving"), "Moving")
+    await surfer.until(lambda: moving in surfer.frames)
     surfer.look(moving, None)
     await surfer.hears("freeze")
     del surfer.frames[moving]
