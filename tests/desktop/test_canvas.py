@@ -1,5 +1,7 @@
 import pytest
 
+from tests.desktop.layout import overlapping
+
 
 def box(entity):
     return entity["x"], entity["y"], entity["width"], entity["height"]
@@ -55,6 +57,13 @@ def test_a_reply_streams_as_markdown_under_the_working_indicator(desk, model):
     desk.reads(".indicator", "1")
     desk.reads(".conversation .prose", "Use <b>this</b>")
     desk.reads(".conversation .thought", "<i>Show</i> code")
+    [card], camera = desk.entities("conversation"), desk.scene()["camera"]
+    desk.do("camera.set", y=card["y"] + camera["height"] / 2 - 10)
+    desk.sees("$('.conversation').getBoundingClientRect().top === 10")
+    assert desk.sees(f"[{overlapping('.indicator .panel', '.conversation')}]") == [False]
+    desk.do("camera.set", y=camera["y"])
+    desk.sees("$('.conversation').getBoundingClientRect().top > 10")
+    desk.at_rest()
     gate.set()
     desk.sees("!$('.indicator')")
     desk.click(*desk.where(".code button"))

@@ -3,12 +3,9 @@ import io
 import pytest
 from PIL import Image
 
+from tests.desktop.layout import overlapping
+
 LOG = "$('.conversation .log')"
-
-
-def overlapping(first, second):
-    boxes = f"[$('{first}'), $('{second}')].map((part) => part.getBoundingClientRect())"
-    return f"(([a, b]) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)({boxes})"
 
 
 def test_a_long_reply_is_read_from_its_start_paged_enlarged_and_copied(desk, model):
@@ -29,6 +26,8 @@ def test_a_long_reply_is_read_from_its_start_paged_enlarged_and_copied(desk, mod
     desk.sees(
         f"$('.enlarged').offsetHeight > 700 && {LOG}.scrollTop > 200 && document.activeElement.closest('.enlarged')"
     )
+    desk.do("snapshot.save")
+    assert desk.sees(f"$('.notice') && [{overlapping('.notice', '.enlarged')}]") == [False]
     desk.click(*desk.where(".to-end button"))
     desk.sees("$('.to-end button').hidden")
     desk.click(*desk.where("[title='Copy the reply']"))

@@ -11,7 +11,7 @@ import { furniture } from "./furniture.js";
 
 const GAP = 28;
 const BAR = 40;
-const HEADER = 56;
+export const HEADER = 56;
 /** @type {[command: string, icon: string, applies: RegExp][]} */
 const TOOLS = [
   ["entity.edit", "pencil", /one|link/],

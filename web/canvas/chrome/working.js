@@ -2,13 +2,16 @@
 
 import { overlap } from "../boxes.js";
 import { button, byId, icon, make, pixel, within, write } from "../dom.js";
+import { HEADER } from "./frame.js";
 import { furniture } from "./furniture.js";
 
-/** @import {Point} from "../boxes.js" */
+/** @import {Box, Point} from "../boxes.js" */
 /** @import {Desk} from "../desk.js" */
 /** @import {Indicator} from "../messages.js" */
 
 const MARGIN = 32;
+// From a mark's left edge to the point that it stands for.
+const FACE = 26;
 const ASKING_WIDTH = 224;
 
 export class Working {
@@ -28,30 +31,77 @@ export class Working {
     this.show();
   }
 
-  /** One that would be out of sight waits at the window's edge. */
   show() {
-    const { board, camera } = this.desk;
     if (!this.marks.size) return;
-    const taken = furniture().filter(({ y }) => y < camera.height / 2);
-    const notices = byId("notices").getBoundingClientRect();
+    const taken = [...furniture(), byId("bar").getBoundingClientRect()].filter(
+      ({ y }) => y < this.desk.camera.height / 2,
+    );
     for (const mark of this.marks.values()) {
-      const card = !mark.at && board.shapes.get(mark.card);
-      const box = card ? camera.place(card) : camera.toWindow({ ...(mark.at || camera), width: 0, height: 0 });
-      // On a card it stands on the top edge, clear of the title.
-      const [left, top, width, height] = card
-        ? [box.x + 40, box.y - 10, mark.asking ? ASKING_WIDTH : 56, 24]
-        : [box.x, box.y, 9 * MARGIN, 36];
-      let x = Math.round(Math.min(Math.max(left, MARGIN), camera.width - (mark.held ? MARGIN : width)));
-      let y = Math.round(Math.min(Math.max(top, MARGIN), camera.height - 5 * MARGIN));
-      const room = () => ({ x: x - 26, y: y - height / 2, width, height });
-      // The notices can reach down to the scratchpad, so it stands beside them.
-      if (!mark.held && !card && overlap(notices, room())) x = Math.max(MARGIN, Math.floor(notices.x - width));
-      for (let other; !mark.held && (other = taken.find((one) => overlap(one, room())));)
-        y = Math.ceil(other.y + other.height + height / 2);
-      taken.push(room());
-      mark.element.style.transform = `translate(${x}px, ${y}px)`;
+      const card = !mark.at && this.desk.board.shapes.get(mark.card);
+      const room = card ? this.byCard(mark, this.desk.camera.place(card), taken) : this.loose(mark, taken);
+      taken.push(room);
+      mark.element.style.transform = `translate(${room.x + FACE}px, ${room.y + room.height / 2}px)`;
     }
   }
+
+  /**
+   * On the card's top edge, or else beside it, or else under its header: where it hides the least of it.
+   * @param {Mark} mark
+   * @param {Box} card
+   * @param {Box[]} taken
+   */
+  byCard(mark, card, taken) {
+    const [width, height] = [mark.asking ? ASKING_WIDTH : 56, 24];
+    const { zoom } = this.desk.camera;
+    const rooms = [
+      [card.x + 14, card.y - 22],
+      [card.x + card.width + 8, card.y],
+      [card.x - width - 8, card.y],
+      [card.x + 14, card.y + HEADER * zoom],
+    ].map(([x, y]) => below(taken, this.inSight({ x, y, width, height })));
+    const contents = { ...card, y: card.y + Math.max(3, 8 * zoom) };
+    return rooms.find((room) => !overlap(room, contents)) || rooms[3];
+  }
+
+  /**
+   * @param {Mark} mark
+   * @param {Box[]} taken
+   */
+  loose(mark, taken) {
+    const { camera } = this.desk;
+    const { x, y } = camera.toWindow({ ...(mark.at || camera), width: 0, height: 0 });
+    const room = this.inSight({ x: x - FACE, y: y - 18, width: mark.held ? MARGIN : 9 * MARGIN, height: 36 });
+    if (mark.held) return room;
+    // The notices can reach down to the scratchpad, so it stands beside them.
+    const notices = byId("notices").getBoundingClientRect();
+    if (overlap(notices, room)) room.x = Math.max(MARGIN, Math.floor(notices.x - room.width)) - FACE;
+    return below(taken, room);
+  }
+
+  /**
+   * One that would be out of sight waits at the window's edge.
+   * @param {Box} room
+   * @returns {Box}
+   */
+  inSight({ x, y, width, height }) {
+    const { camera } = this.desk;
+    return {
+      x: Math.round(Math.min(Math.max(x + FACE, MARGIN), camera.width - width)) - FACE,
+      y: Math.round(Math.min(Math.max(y + height / 2, MARGIN), camera.height - 5 * MARGIN)) - height / 2,
+      width,
+      height,
+    };
+  }
+}
+
+/**
+ * @param {Box[]} taken
+ * @param {Box} room
+ * @returns {Box} It, moved down until it is clear of them.
+ */
+function below(taken, room) {
+  const other = taken.find((one) => overlap(one, room));
+  return other ? below(taken, { ...room, y: Math.ceil(other.y + other.height) }) : room;
 }
 
 class Mark {
