@@ -74,7 +74,8 @@ def test_a_feature_is_talked_through_corrected_by_hand_and_built_while_the_call_
     assert desk.do("plan.build", id=plan, task="Build the plan.") == desk.entities("conversation")[1]["id"]
     assert not desk.evaluate("document.activeElement.closest('.permission') !== null")
 
-    desk.sees(f"$('{ALLOW}')")
+    desk.do("task.show")
+    desk.sees(f"$('.selected {ALLOW}')")
     desk.evaluate(f"(allow => (allow.click(), allow.focus()))(document.querySelector('{ALLOW}'))")
     desk.press("Return")
     desk.reads(".call .phase", "Listening")

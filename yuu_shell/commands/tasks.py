@@ -41,4 +41,5 @@ def add_task_commands(commands: Commands, scene: Scene, view: View, delegating: 
         turns = (turn for turns in scene.turns.values() for turn in turns.values() if turn.unfinished)
         if not (turn := next((turn for turn in turns if any(step.permission for step in turn.steps)), None)):
             raise Problem("No task is waiting for permission.")
+        view.select([turn.conversation])
         commands.run("camera.fit", {"ids": [turn.conversation]})
