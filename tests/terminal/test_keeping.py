@@ -16,6 +16,7 @@ def test_clear_spares_parked_cards_and_is_undone_or_restored_after_a_kill(app):
     card = app.json("ask", "Hello")["conversation"]
     spot = app.entity(card)
     app.do("conversation.park", id=card)
+    assert "[parked] Hello" in app.run("scene").stdout
     fixtures = ids(app)
     a, b = app.do("entity.create", text="A"), app.do("entity.create", text="B")
     app.do("link.create", **{"from": a, "to": b, "label": "then"})

@@ -34,6 +34,7 @@ def scene(options: Namespace) -> None:
     lines = ["Camera at {x:.0f}, {y:.0f}, zoom {zoom:.0%}, {width:.0f}x{height:.0f}".format(**found["camera"])]
     for entity in found["entities"]:
         words = " ".join((entity["title"] or entity["text"])[:70].split())
+        words = "".join(f"[{state}] " for state in ("pinned", "parked") if entity[state]) + words
         lines.append("{:<12}  {kind:<12} {x:>7.0f} {y:>7.0f}  ".format(_on_one_line(entity["id"]), **entity) + words)
     show("\n".join(line.rstrip() for line in lines))
 
