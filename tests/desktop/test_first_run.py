@@ -2,6 +2,7 @@ import json
 
 import watchfiles
 
+from tests.desktop.layout import above
 from tests.rig.desk import Desk
 from tests.rig.portal import desktop_portal
 from tests.rig.screen import virtual_screen
@@ -13,10 +14,6 @@ def remembered(desk, **wanted):
         if file.exists() and wanted.items() <= json.loads(file.read_text()).items():
             return True
     return False
-
-
-def above(first, second):
-    return f"$('{first}').getBoundingClientRect().bottom <= $('{second}').getBoundingClientRect().top"
 
 
 def test_on_a_small_dark_desktop_it_fits_shows_its_keys_and_comes_back_where_it_was(tmp_path, model):
@@ -44,8 +41,13 @@ def test_on_a_small_dark_desktop_it_fits_shows_its_keys_and_comes_back_where_it_
         desk.press("ctrl+p")
         desk.sees(f"!$('#world.moving') && {above('.plan', '.scratchpad')}")
 
+        desk.press("ctrl+shift+n")
+        desk.sees(f"document.activeElement.closest('.text') && {above('.text', '.scratchpad')}")
+        desk.press("Escape")
+
         portal.set_dark(False)
-        desk.sees("document.body.className === 'light'")
+        corner = "$('#minimap canvas').getContext('2d').getImageData(0, 0, 1, 1).data"
+        desk.sees(f"document.body.className === 'light' && {corner}[0] === 255")
         desk.do("theme.toggle")
         screen.xdotool(
             "windowsize", "--sync", screen.window(), 700, 450, "windowmove", "--sync", screen.window(), 210, 90
@@ -55,6 +57,8 @@ def test_on_a_small_dark_desktop_it_fits_shows_its_keys_and_comes_back_where_it_
         desk.do("parking.show")
         desk.reads("#toolbar", "Leave the parking lot")
         desk.sees(above("#toolbar", "#notices"))
+        desk.press("ctrl+shift+e")
+        desk.sees("!$('#toolbar.in-the-lot')")
         box = screen.box()
         assert remembered(desk, place=list(box[:2]))
         assert "Icon (128 x 128)" in screen.run("xprop", "-id", screen.window(), "_NET_WM_ICON")

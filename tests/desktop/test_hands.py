@@ -44,16 +44,19 @@ def test_cards_are_swept_aligned_grouped_carried_duplicated_and_all_undone(desk)
     desk.until(lambda: place(desk, b) == (-100, -200))
     desk.press("Down", "ctrl+g")
     [group] = desk.until(lambda: desk.entities("group"))
+    desk.sees("document.activeElement.matches('input.line')")
+    desk.type("Two\n")
+    desk.until(lambda: desk.entity(group["id"])["title"] == "Two")
     desk.sees("$('#dots:not([hidden])')")
     desk.drag((330, 170), (330, 270))
     desk.until(lambda: place(desk, a) == (-300, -92))
     desk.press("F2")
-    desk.type("Pair\n")
+    desk.type("Pair")
     desk.press("ctrl+d")
     desk.until(lambda: [g["title"] for g in desk.entities("group")] == ["Pair", "Pair"])
     assert len(desk.entities("text")) == 4
 
-    desk.press(*["ctrl+z"] * 6)
+    desk.press(*["ctrl+z"] * 7)
 
     desk.until(
         lambda: not desk.entity(group["id"]) and (place(desk, a), place(desk, b)) == ((-300, -200), (-100, -100))
@@ -92,6 +95,7 @@ def test_cards_text_and_pictures_cross_the_clipboard(desk):
     desk.copy("From elsewhere ✓".encode())
     desk.press("ctrl+v")
     desk.reads(".text", "From elsewhere ✓")
+    assert len({place(desk, card["id"]) for card in desk.entities("text")}) == 2
     desk.copy(picture(), "image/png")
     desk.point(300, 400)
     desk.press("ctrl+v")

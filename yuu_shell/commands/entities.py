@@ -46,7 +46,8 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, notices: N
         entity = new_entity(scene, view, kind, width, height, **{"title" if kind == "group" else "text": as_text(text)})
         entity = replace(entity, x=entity.x if x is None else x, y=entity.y if y is None else y)
         scene.change("user", "undoable", [Put(entity)], step=f"blank {entity.id}")
-        if x is None and y is None and not scene.camera.box.overlaps(entity):
+        # One that is about to be written in must not lie under the scratchpad, or half out of the window.
+        if x is None and y is None and not (entity.text and scene.camera.box.overlaps(entity)):
             view.reveal(entity.box)
         return entity.id
 

@@ -33,9 +33,11 @@ export class Minimap {
     this.element.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
+  /** @returns {void} */
   show() {
     const { board, camera, painter } = this.desk;
-    if (!this.timer && (board.version !== this.drawn.version || painter.theme !== this.drawn.theme)) {
+    if (painter.theme !== this.drawn.theme) return this.draw();
+    if (!this.timer && board.version !== this.drawn.version) {
       this.timer = setTimeout(() => this.draw(), this.element.hidden ? 0 : Math.max(SOONEST, this.drawn.took / SHARE));
     }
     const { x, y, width, height } = camera.box;
@@ -70,6 +72,7 @@ export class Minimap {
       this.specks.paint(shapes, origin, this.zoom * ratio, painter.theme, painter.theme.card, false);
     }
     this.drawn = { version: board.version, theme: painter.theme, took: performance.now() - began };
+    clearTimeout(this.timer);
     this.timer = 0;
     this.show();
   }

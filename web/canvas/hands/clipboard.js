@@ -14,7 +14,12 @@ const MAX_TEXT = 1000000;
 export function followClipboard({ camera, notices, own, selection, shell }) {
   /** @type {Point | null} */
   let pointer = null;
-  const here = () => (pointer ? camera.toWorld(pointer) : {});
+
+  /** Under the pointer, if that is on the bare canvas now: a card may have come since it last moved. */
+  function here() {
+    const under = pointer && document.elementFromPoint(pointer.x, pointer.y);
+    return pointer && under && !under.closest(".panel, .card") ? camera.toWorld(pointer) : {};
+  }
 
   async function copy() {
     const { ids } = selection;
@@ -45,7 +50,7 @@ export function followClipboard({ camera, notices, own, selection, shell }) {
   own.set("clipboard.copy", copy);
   own.set("clipboard.cut", async () => shell.run("entity.delete", { ids: await copy(), members: true }));
   own.set("canvas.dropped", (path) => shell.run("canvas.import", { path }));
-  addEventListener("mousemove", (event) => (pointer = within(event, ".panel, .card") ? null : pixel(event)));
+  addEventListener("mousemove", (event) => (pointer = pixel(event)));
   document.documentElement.addEventListener("mouseleave", () => (pointer = null));
 
   addEventListener("paste", (event) => {

@@ -14,6 +14,12 @@ export function addEditing(desk) {
   const { board, camera, layer, own, selection, shell } = desk;
 
   own.set("entity.create", (place) => create(place ? JSON.parse(place) : {}));
+  own.set("entity.group", async () => {
+    const { value } = await shell.run("entity.group");
+    if (!value) return;
+    selection.set([board.shapes.get(value)]);
+    desk.run("entity.edit");
+  });
   own.set("entity.open", () => {
     const shape = selection.only;
     if (shape && shape.marks.picture && shape.kind !== "browser") return desk.run("entity.enlarge");

@@ -27,10 +27,15 @@ export function followKeyboard(desk) {
     running--;
   }
 
-  /** With no thought to send, Enter opens what is selected. */
-  function opens() {
+  /**
+   * With no thought to send, Enter opens what is selected. The key that leads to the parking lot also leads back.
+   * @param {string} command
+   */
+  function meant(command) {
     const { live } = layer;
-    return Boolean(live && !live.drafting && live.dictation === "off" && (selection.only || selection.link));
+    const opens = live && !live.drafting && live.dictation === "off" && (selection.only || selection.link);
+    if (command === "scratchpad.send" && opens) return "entity.open";
+    return command === "parking.show" && live && live.in_parking_lot ? "parking.leave" : command;
   }
 
   /**
@@ -54,10 +59,13 @@ export function followKeyboard(desk) {
 
   addEventListener("keydown", (event) => {
     const bound = keys.command(event);
-    if (within(event, "dialog, input, .rewording")) {
+    const chord = bound && /^primary\+(?!enter)/.test(bound.name) && !EDITS.test(bound.name);
+    if (chord && within(event, "input.line")) {
+      // The name is done with, and the key does what it does on the canvas.
+      byId("stage").focus();
+    } else if (within(event, "dialog, input, .rewording")) {
       // Yuu's keys do nothing here, and a browser must not take them for its own.
-      if (bound && /^primary\+(?!enter)/.test(bound.name) && !EDITS.test(bound.name) && !UNDOES.test(bound.name))
-        event.preventDefault();
+      if (chord && !UNDOES.test(bound.name)) event.preventDefault();
       return;
     }
     const [name] = keys.names(event);
@@ -72,7 +80,7 @@ export function followKeyboard(desk) {
     } else if (name === "escape" && layer.enlarged && !within(event, ".editing, .plan textarea")) {
       desk.run("entity.enlarge");
     } else if (bound && !((card || within(event, ".readout")) && edits)) {
-      if (!event.repeat) run(bound.command === "scratchpad.send" && opens() ? "entity.open" : bound.command);
+      if (!event.repeat) run(meant(bound.command));
       else if (REPEATS.test(bound.command) && !running) run(bound.command);
     } else if (card && name === "enter" && card.matches(".scratchpad, .conversation")) {
       if (!event.repeat) shell.run("entity.send", { id: card.dataset.id });
