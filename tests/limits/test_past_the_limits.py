@@ -7,8 +7,11 @@ import zlib
 from contextlib import closing
 from importlib import import_module
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
+from pygments.lexer import RegexLexer
+from pygments.token import Text
 
 from tests.rig.fake_model import FakeModel
 from tests.rig.files import node, picture
@@ -107,8 +110,14 @@ def test_a_drawing_that_takes_too_long_is_given_up(monkeypatch):
 
 
 @pytest.mark.timeout(60)
-def test_markdown_and_code_that_would_take_too_long_are_still_shown():
-    code = f"a{' ' * 9000}!"
+def test_markdown_and_code_that_would_take_too_long_are_still_shown(monkeypatch):
+    class Backtracking(RegexLexer):
+        """Pygments has had such patterns in real lexers."""
+
+        tokens: ClassVar = {"root": [("(a+)+b", Text)]}
+
+    monkeypatch.setattr("pygments.lexers.get_lexer_by_alias", lambda *_, **__: Backtracking())
+    code = "a" * 100
 
     assert render_code(code, "c") == f"<pre><code>{code}</code></pre>"
     assert render(f"# Title\n```c\n{code}\n```").startswith(f"<h1>Title</h1>\n<pre><code>{code}")

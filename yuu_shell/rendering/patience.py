@@ -1,4 +1,4 @@
-"""Cuts short work that holds up the canvas. Some of Pygments' patterns would run for hours on a short text."""
+"""Cuts short work that holds up the canvas. A highlighter's pattern can backtrack for hours on a short text."""
 
 import gc
 import signal
