@@ -17,7 +17,8 @@ from yuu_shell.scene.search import fold
 if TYPE_CHECKING:
     from yuu_shell.runtimes.meaning import Meaning, Vector
 
-_EXAMPLES = Path(__file__).with_name("follow_ups.toml")
+LEANING = Path(__file__).with_name("leaning.toml")
+"""A measure of a meaning that is near 1 for a follow-up, and near -1 for a new subject."""
 _PASSAGE = 600
 _SPARE = 200
 """How many topics stay known besides those in view. Every turn makes a new one, of about 14 kB."""
@@ -81,7 +82,7 @@ class Relevance:
         return self._words[topic]
 
     def leaning(self, text: str) -> float:
-        return self._leaning(self._meaning_of(text)) if self._meaning else 0
+        return float(self._meaning_of(text) @ self._weights + self._offset) if self._meaning else 0
 
     async def _load(self) -> None:
         loop = asyncio.get_running_loop()
@@ -89,14 +90,14 @@ class Relevance:
         def report(step: Progress) -> None:
             loop.call_soon_threadsafe(self._notices.progress, "routing", step)
 
-        def load() -> tuple[Meaning, Callable[[Vector], float]]:
+        def load() -> tuple[Meaning, list[float], float]:
             from yuu_shell.runtimes.meaning import Meaning
 
-            meaning, examples = Meaning(report), tomllib.loads(_EXAMPLES.read_text("utf-8"))
-            return meaning, meaning.direction(*(examples[name].split("|") for name in ("follow_ups", "new_subjects")))
+            leaning = tomllib.loads(LEANING.read_text("utf-8"))
+            return Meaning(report), leaning["weights"], leaning["offset"]
 
         try:
-            self._meaning, self._leaning = await in_background(load)
+            self._meaning, self._weights, self._offset = await in_background(load)
         except Problem as problem:
             self._notices.error(
                 "routing", f"{problem} Until then, thoughts go by shared words.", retry="routing.reload"

@@ -1,6 +1,5 @@
 """Sentence embeddings: MiniLM on onnxruntime."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -45,11 +44,3 @@ class Meaning:
 
     def together(self, texts: list[str]) -> Vector:
         return np.stack([self.of(text) for text in texts])
-
-    def direction(self, these: list[str], those: list[str]) -> Callable[[Vector], float]:
-        """By ridge regression: a measure that is near 1 for texts like these, and near -1 for ones like those."""
-        vectors, labels = self.together(these + those), np.repeat([1.0, -1.0], [len(these), len(those)])
-        middle, mean = vectors.mean(axis=0), labels.mean()
-        vectors -= middle
-        weights = vectors.T @ np.linalg.solve(vectors @ vectors.T + np.eye(len(labels)), labels - mean)
-        return lambda vector: float((vector - middle) @ weights + mean)
