@@ -19,6 +19,8 @@ _IN_ONE_WHEEL = (
     "onnxruntime/quantization",
     "onnxruntime/tools",
     "onnxruntime/transformers",
+    # Conda's way to a folder of packages that the bundle does not have.
+    "conda-site.pth",
     # For Windows.
     "OpenGL/DLLS",
 )
