@@ -6,7 +6,7 @@ def do_the_main_job(desk):
     desk.configure('[agent]\nmodel = "SmolLM2-360M"')
     desk.start().listen()
     desk.speak("What is the capital of France?")
-    assert desk.events("dictation.partial")
+    desk.until(lambda: desk.events("dictation.partial"))
     desk.press("Return")
 
     thought, reply = desk.answered()["turns"]
