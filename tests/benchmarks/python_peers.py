@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import venv
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,6 +11,8 @@ from tests.rig.screen import running
 from yuu_shell import folders, threads
 
 _SCRIPTS = Path(__file__).with_name("peers")
+# The newest that it allows. uv downloads one that the machine lacks.
+_PYTHONS = {"realtime_stt_recorder": "3.12"}
 _NO_REPORTING = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1"}
 
 
@@ -53,7 +54,8 @@ def _installed(name):
     stamp = folder / "installed.txt"
     if not stamp.exists() or stamp.read_text() != pins.read_text():
         print(f"Installing a peer into {folder} (once)", file=sys.stderr)
-        venv.create(folder, clear=True, symlinks=True, with_pip=True)
-        subprocess.run([folder / "bin/python", "-I", "-m", "pip", "install", "--quiet", "-r", pins], check=True)
+        uv = sys.executable, "-m", "uv", "--quiet"
+        subprocess.run([*uv, "venv", "--clear", "--python", _PYTHONS.get(name, sys.executable), folder], check=True)
+        subprocess.run([*uv, "pip", "install", "--compile-bytecode", "--python", folder, "-r", pins], check=True)
         stamp.write_text(pins.read_text())
     return folder
