@@ -122,7 +122,8 @@ def test_the_palette_exports_and_imports(desk, tmp_path):
     for command, name in [("export the canvas", "board.canvas"), ("import", "boa")]:
         from_palette(desk, command)
         desk.sees("$('.picker[open] input').value.includes('/')")
-        desk.press("ctrl+a")
+        # An export starts with a name, and an import with only a folder, which a whole path replaces.
+        desk.press("End" if command == "import" else "ctrl+a")
         desk.type(f"{tmp_path}/{name}\n")
         desk.reads(".notice.flash", f"{command[:6].title()}ed")
 

@@ -1,28 +1,13 @@
-// Asks for a path. A browser's own file dialog never tells the page one, and a canvas needs it to find its vault.
+// Importing and exporting, by path: a canvas needs its own to find its vault.
+
+import { askForPath, entry } from "./paths.js";
 
 /** @import {Desk} from "../desk.js" */
-/** @import {Choice} from "./picker.js" */
 
 /** @param {Desk} desk */
-export function addFileDialogs({ board, notices, own, picker, selection, shell }) {
+export function addFileDialogs(desk) {
+  const { board, notices, own, selection, shell } = desk;
   let folder = "~/";
-
-  /**
-   * @param {string} typed
-   * @param {(path: string) => Partial<Choice> | null} forFile
-   * @returns {Promise<Choice[]>}
-   */
-  async function listed(typed, forFile) {
-    /** @type {string[]} */
-    const paths = (await shell.run("files.list", { start: typed })).value || [];
-    return paths
-      .filter((path) => path.endsWith("/") || forFile(path))
-      .map((path) => ({
-        title: path.replace(/.*\/(?=.)/, ""),
-        act() {},
-        ...(path.endsWith("/") ? { icon: "folder", completes: path } : { icon: "file", ...forFile(path) }),
-      }));
-  }
 
   /**
    * @param {string} command
@@ -39,25 +24,21 @@ export function addFileDialogs({ board, notices, own, picker, selection, shell }
    * @param {string} [id]
    */
   function save(name, id) {
-    const offer = async (/** @type {string} */ typed) => {
+    askForPath(desk, "Where to save it", folder + name, ({ typed, paths, folders }) => {
       const path = typed.endsWith("/") ? typed + name : typed;
-      const there = await listed(typed, (file) => (file === path ? {} : null));
-      const verb = there.some(({ completes }) => !completes) ? "Replace" : "Save as";
+      const verb = paths.includes(path) ? "Replace" : "Save as";
       const saving = { title: `${verb} ${path}`, icon: "download", act: () => use("canvas.export", path, { id }) };
-      return { choices: [saving, ...there.filter(({ completes }) => completes)], note: "" };
-    };
-    picker.open("Where to save it", offer, folder + name);
+      return { choices: [saving, ...folders], note: "" };
+    });
   }
 
-  own.set("canvas.import", () => {
-    const offer = async (/** @type {string} */ typed) => {
-      const choices = await listed(typed, (path) => ({ act: () => use("canvas.import", path) }));
+  own.set("canvas.import", () =>
+    askForPath(desk, "The file to import", folder, ({ typed, paths }) => {
+      const choices = paths.map((path) => entry(path, () => use("canvas.import", path)));
       const lack = typed.endsWith("/") ? "There is nothing in that folder." : "Nothing there has that name.";
-      const note = choices.length ? "Choose a canvas, a note, a picture or any file." : lack;
-      return { choices, note };
-    };
-    picker.open("The file to import", offer, folder);
-  });
+      return { choices, note: choices.length ? "Choose a canvas, a note, a picture or any file." : lack };
+    }),
+  );
   own.set("canvas.export", () => save("Yuu.canvas"));
   own.set("entity.export", (id) => {
     const shape = board.shapes.get(id) || selection.only;

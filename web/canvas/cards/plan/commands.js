@@ -1,24 +1,14 @@
 // The plan's commands that begin in the page: going to the card, and asking for its folder, file and coding agent.
 
+import { askForPath } from "../../chrome/paths.js";
+
 /** @import {Desk} from "../../desk.js" */
 /** @import {Choice} from "../../chrome/picker.js" */
 
 /** @param {Desk} desk */
-export function addPlanCommands({ board, layer, own, picker, shell }) {
+export function addPlanCommands(desk) {
+  const { board, layer, own, picker, shell } = desk;
   let folder = "~/";
-
-  /**
-   * @param {string} typed
-   * @returns {Promise<{paths: string[], folders: Choice[]}>}
-   */
-  async function listed(typed) {
-    /** @type {string[]} */
-    const paths = (await shell.run("files.list", { start: typed })).value || [];
-    const folders = paths
-      .filter((path) => path.endsWith("/"))
-      .map((path) => ({ title: path.replace(/.*\/(?=.)/, ""), icon: "folder", completes: path, act() {} }));
-    return { paths, folders };
-  }
 
   own.set("plan.create", async () => {
     const { value } = await shell.run("plan.create");
@@ -26,15 +16,13 @@ export function addPlanCommands({ board, layer, own, picker, shell }) {
   });
 
   own.set("plan.attaching", (id) => {
-    const offer = async (/** @type {string} */ typed) => {
-      const { paths, folders } = await listed(typed);
+    askForPath(desk, "The folder to attach", folder, ({ typed, paths, folders }) => {
       const path = typed.replace(/\/?$/, "/");
       const act = () => shell.run("plan.attach", { id, folder: (folder = path) });
       const named = !/^~?\/$/.test(path) && (typed.endsWith("/") || paths.includes(path));
       const choices = [...(named ? [{ title: `Attach ${typed}`, icon: "paperclip", act }] : []), ...folders];
       return { choices, note: "The agent can list, read and search this folder, and nothing outside it." };
-    };
-    picker.open("The folder to attach", offer, folder);
+    });
   });
 
   own.set("plan.picking", async (id = "") => {
@@ -71,13 +59,11 @@ export function addPlanCommands({ board, layer, own, picker, shell }) {
       icon: "file-symlink",
       act: () => shell.run("plan.bind", { id, path }),
     });
-    const offer = async (/** @type {string} */ typed) => {
-      const { paths, folders } = await listed(typed);
+    askForPath(desk, "The Markdown file to bind", folder, ({ typed, paths, folders }) => {
       const path = typed.endsWith("/") ? typed + name : typed;
       const fresh = /\.(md|markdown)$/i.test(path) && !paths.includes(path) ? [choice(path, "Create")] : [];
       const there = paths.filter((one) => /\.(md|markdown)$/i.test(one)).map((one) => choice(one, "Join with"));
       return { choices: [...fresh, ...there, ...folders], note: "A change to the plan or the file goes to the other." };
-    };
-    picker.open("The Markdown file to bind", offer, folder);
+    });
   });
 }
