@@ -15,7 +15,7 @@ from yuu_shell.notices import Notices
 from yuu_shell.problem import Problem
 from yuu_shell.scene import arranging, parts, transcripts
 from yuu_shell.scene.changes import PutLink, SetExtra
-from yuu_shell.scene.entities import Entity, Place
+from yuu_shell.scene.entities import Entity, Place, bounds
 from yuu_shell.scene.placement import clear_to_the_right, spot_in_view
 from yuu_shell.scene.scene import Contents, Scene
 from yuu_shell.scene.text import shorten
@@ -50,7 +50,11 @@ def add_file_commands(
 
     def bring_in(part: Contents, name: str, x: float | None, y: float | None, step: str) -> dict[str, Any]:
         if not name.lower().endswith(".canvas"):
-            return {"entities": place(part, x, y, step), "links": 0, "missing": [], "message": f"Imported {name}."}
+            ids = place(part, x, y, step)
+            # One that was dropped stays under the pointer.
+            if x is None or y is None:
+                view.make_room(bounds([scene.entities[id] for id in ids]))
+            return {"entities": ids, "links": 0, "missing": [], "message": f"Imported {name}."}
         extra = SetExtra(json_canvas.merged_extra(scene.extra, part.extra))
         ids = parts.put_in(scene, view, part, parts.room_for(scene, part), extra)
         commands.run("camera.fit", {"ids": [id for id in ids if id not in scene.parked]})

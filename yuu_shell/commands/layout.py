@@ -10,7 +10,8 @@ from yuu_shell.problem import Problem
 from yuu_shell.scene import arranging
 from yuu_shell.scene.arranging import Edge
 from yuu_shell.scene.changes import Edit
-from yuu_shell.scene.entities import Entity, Place
+from yuu_shell.scene.entities import Entity, Place, bounds
+from yuu_shell.scene.placement import GAP
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.undo import NUDGE
 from yuu_shell.scene.view import View
@@ -58,8 +59,13 @@ def add_layout_commands(commands: Commands, scene: Scene, view: View) -> None:
 
     @commands.add("entity.tidy", "Tidy into a grid", "primary+shift+g")
     def tidy(ids: list[str] | None = None) -> None:
-        """Puts entities, by default the selected ones, in even rows and columns."""
-        scene.edit(arranging.moved(scene, arranging.tidied(several(ids))))
+        """Puts entities, by default the selected ones, in even rows and columns. A group grows to keep its own."""
+        units = several(ids)
+        offsets = arranging.tidied(units)
+        grid = bounds([replace(e, x=e.x + offsets[e.id][0], y=e.y + offsets[e.id][1]) for e in units])
+        frames = [e for e in arranging.outermost(scene, scene.chosen(ids)) if e.id not in offsets]
+        grown = [Edit(e.id, *bounds([e.box, grid.grown(GAP)])) for e in frames if not e.box.holds(grid)]
+        scene.edit([*arranging.moved(scene, offsets), *grown])
 
     @commands.add("entity.front", "Bring to the front", "primary+]")
     def to_front(ids: list[str] | None = None) -> None:

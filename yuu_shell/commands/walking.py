@@ -4,6 +4,7 @@ import math
 from typing import Literal, get_args
 
 from yuu_shell.commands.table import Commands
+from yuu_shell.problem import Problem
 from yuu_shell.scene.entities import Box, Entity
 from yuu_shell.scene.scene import Scene
 from yuu_shell.scene.view import View
@@ -30,6 +31,16 @@ def add_walking_commands(commands: Commands, scene: Scene, view: View) -> None:
                 view.select([*scene.selection, card.id] if add else [card.id])
                 view.reveal(card.box)
                 return
+
+    @commands.add("select.group", "Select the group around it")
+    def select_group() -> None:
+        """Selects the smallest group that holds the selection."""
+        chosen = [entity for entity in scene.chosen(None) if not entity.pinned]
+        near = scene.within(chosen[0].box, "group") if chosen else []
+        groups = [e for e in near if e.id not in scene.selection and all(map(e.box.holds, chosen))]
+        if not groups:
+            raise Problem("Select a card that is in a group first.")
+        view.select([min(groups, key=lambda group: group.width * group.height).id])
 
     for way in get_args(Way):
         commands.preset(f"walk.{way}", f"Select the next card {way}", f"primary+{way}", of="walk", way=way)
