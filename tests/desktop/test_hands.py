@@ -1,4 +1,5 @@
 import json
+import signal
 from contextlib import contextmanager
 
 import pytest
@@ -42,10 +43,14 @@ def test_cards_are_swept_aligned_grouped_carried_duplicated_and_all_undone(desk)
     desk.until(lambda: set(desk.scene()["selection"]) == {a, b})
     from_palette(desk, "align top")
     desk.until(lambda: place(desk, b) == (-100, -200))
-    desk.press("Down", "ctrl+g")
+    # The name is typed before a busy shell has made the group.
+    desk.process.send_signal(signal.SIGSTOP)
+    try:
+        desk.press("Down", "ctrl+g")
+        desk.type("Two\n")
+    finally:
+        desk.process.send_signal(signal.SIGCONT)
     [group] = desk.until(lambda: desk.entities("group"))
-    desk.sees("document.activeElement.matches('input.line')")
-    desk.type("Two\n")
     desk.until(lambda: desk.entity(group["id"])["title"] == "Two")
     desk.sees("$('#dots:not([hidden])')")
     desk.drag((330, 170), (330, 270))
@@ -291,6 +296,9 @@ def test_cards_are_reached_linked_and_ticked_by_keys_alone(desk):
     desk.press("ctrl+Right")
 
     desk.sees(f"$('[data-id=\"{far}\"].selected') && $('.unseen').textContent === 'Selected text: Far'")
+    desk.evaluate("document.querySelector('.card.selected').focus()")
+    desk.do("select.none")
+    desk.sees("document.activeElement === stage")
     desk.at_rest()
     desk.do("camera.set", x=6000, y=0, zoom=1)
     desk.press("ctrl+Left")

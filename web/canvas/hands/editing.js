@@ -4,6 +4,7 @@ import { along, curveOf } from "../curves.js";
 import { byId, make } from "../dom.js";
 import { GROUP_LABEL } from "../paint/painter.js";
 
+/** @import {Shape} from "../board.js" */
 /** @import {Point} from "../boxes.js" */
 /** @import {Desk} from "../desk.js" */
 
@@ -15,11 +16,17 @@ export function addEditing(desk) {
 
   own.set("entity.create", (place) => create(place ? JSON.parse(place) : {}));
   own.set("entity.group", async () => {
-    const { value } = await shell.run("entity.group");
-    if (!value) return;
-    selection.set([board.shapes.get(value)]);
-    desk.run("entity.edit");
+    // The line is there before the group, or a name that is typed at once would go to the scratchpad, and be sent.
+    const made = shell.run("entity.group");
+    const line = editLine("Name", "", async (title) => {
+      const { value: id } = await made;
+      if (id) shell.run("entity.title", { id, title });
+    });
+    const group = board.shapes.get((await made).value);
+    if (group) line.standAt(namePlace(group));
+    else byId("stage").focus();
   });
+  own.set("task.show", async () => (await shell.run("task.show")).error || desk.run("entity.open"));
   own.set("entity.open", () => {
     const shape = selection.only;
     if (shape && shape.marks.picture && shape.kind !== "browser") return desk.run("entity.enlarge");
@@ -33,7 +40,7 @@ export function addEditing(desk) {
     if (link && curve) {
       const { x, y } = along(curve, 0.5);
       const save = (/** @type {string} */ label) => shell.run("link.label", { id: link.id, label });
-      editLine({ x: x - WIDTH / 2, y: y - 16 }, "Label", link.label, save);
+      editLine("Label", link.label, save).standAt({ x: x - WIDTH / 2, y: y - 16 });
     } else if (shape && shape.written) {
       layer.edit(shape.id);
     } else if (shape && shape.kind === "file" && /\.(md|markdown|txt)$/i.test(shape.label)) {
@@ -41,16 +48,16 @@ export function addEditing(desk) {
         .run("entity.as_note", { id: shape.id })
         .then(({ error }) => error || requestAnimationFrame(() => layer.edit(shape.id)));
     } else if (shape) {
-      const { x, y } = layer.enlarged ? { x: (innerWidth - WIDTH) / 2, y: 20 } : camera.place(shape);
       const save = (/** @type {string} */ title) => shell.run("entity.title", { id: shape.id, title });
-      editLine(
-        shape.kind === "group" ? { x, y: y - GROUP_LABEL - 8 } : { x: x + 8, y: y + 8 },
-        "Name",
-        shape.label,
-        save,
-      );
+      editLine("Name", shape.label, save).standAt(namePlace(shape));
     }
   });
+
+  /** @param {Shape} shape */
+  function namePlace(shape) {
+    const { x, y } = layer.enlarged ? { x: (innerWidth - WIDTH) / 2, y: 20 } : camera.place(shape);
+    return shape.kind === "group" ? { x, y: y - GROUP_LABEL - 8 } : { x: x + 8, y: y + 8 };
+  }
 
   /** @param {Partial<Point>} place */
   async function create(place) {
@@ -61,16 +68,15 @@ export function addEditing(desk) {
 }
 
 /**
- * @param {Point} at
+ * It takes the keys at once, and shows when it is given its place.
  * @param {string} name
  * @param {string} value
  * @param {(value: string) => unknown} save
  */
-function editLine(at, name, value, save) {
+function editLine(name, value, save) {
   const input = Object.assign(make("input", "panel line"), { value, placeholder: name, dir: "auto", maxLength: 1000 });
   input.setAttribute("aria-label", name);
-  const [x, y] = [Math.max(8, Math.min(at.x, innerWidth - WIDTH - 8)), Math.max(8, Math.min(at.y, innerHeight - 40))];
-  input.style.cssText = `left:${x}px;top:${y}px;width:${WIDTH}px`;
+  input.style.cssText = "left:0;top:0;opacity:0";
   input.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !event.isComposing) input.value = value;
     if (["Enter", "Escape"].includes(event.key) && !event.isComposing && event.keyCode !== 229) byId("stage").focus();
@@ -83,4 +89,11 @@ function editLine(at, name, value, save) {
   document.body.append(input);
   input.focus();
   input.select();
+  return {
+    /** @param {Point} at */
+    standAt(at) {
+      const x = Math.max(8, Math.min(at.x, innerWidth - WIDTH - 8));
+      input.style.cssText = `left:${x}px;top:${Math.max(8, Math.min(at.y, innerHeight - 40))}px;width:${WIDTH}px`;
+    },
+  };
 }

@@ -100,6 +100,11 @@ export function followKeyboard(desk) {
     const shape = card && board.shapes.get(card.dataset.id || "");
     if (shape && !shape.selected) selection.set([shape]);
   });
+  // Or Page Down would go on scrolling a card that is no longer the selected one.
+  selection.listeners.push(() => {
+    const card = /** @type {HTMLElement | null} */ (document.querySelector(".card:focus"));
+    if (card && !selection.ids.includes(card.dataset.id || "")) byId("stage").focus();
+  });
   if (!IN_HOST) keepCarets();
   // Focus on something out of view makes the browser scroll to it, which only the camera may do.
   byId("stage").addEventListener("scroll", () => byId("stage").scrollTo(0, 0));
