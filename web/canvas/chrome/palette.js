@@ -34,7 +34,10 @@ export function addPalette(desk) {
     const matching = commands.filter((command) =>
       words.every((word) => `${titleOf(command)} ${command}`.toLowerCase().includes(word)),
     );
-    const first = matching.filter((command) => titleOf(command).toLowerCase().startsWith(words[0]));
+    // Someone who types "web" is likelier to want a new page than to go back in one.
+    const first = matching.filter((command) =>
+      [words[0], `new ${words[0]}`].some((start) => titleOf(command).toLowerCase().startsWith(start)),
+    );
     const choices = [...new Set([...first, ...matching])].map((command) => ({
       title: titleOf(command),
       aside: keys.spell(command),
