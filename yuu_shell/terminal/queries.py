@@ -58,7 +58,7 @@ def do(options: Namespace) -> None:
     result = _do(options, options.name, arguments)
     if options.name is None and not options.json:
         for command in result:
-            show(f"{command['name']} {command['arguments']}\n    {command['summary']}")
+            show(f"{command['name']} {command['arguments']}".rstrip() + f"\n    {command['summary']}")
     elif isinstance(result, str) and not options.json:
         show(result)
     elif result is not None or options.json:

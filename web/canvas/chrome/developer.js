@@ -42,7 +42,7 @@ export function showDeveloperControls(desk) {
     const { value } = await desk.shell.run("context.show");
     showIn(
       context,
-      `Camera at ${x.toFixed(0)}, ${y.toFixed(0)}, zoom ${zoom.toFixed(2)}\n${value || "Nothing is in view."}`,
+      `Camera at ${x.toFixed(0)}, ${y.toFixed(0)}, zoom ${zoom.toFixed(2)}\n${value || "Nothing goes with the next thought but its own conversation."}`,
     );
   }
 

@@ -56,7 +56,7 @@ function inspector({ keys, shell }) {
     const { value } = await shell.run("inspector.read");
     const atEnd = events.scrollHeight - events.scrollTop - events.clientHeight < 24;
     showIn(prompt, value.prompt);
-    showIn(context, value.context || "Nothing is in view, and no memory is saved.");
+    showIn(context, value.context || "Nothing goes with the next thought but its own conversation.");
     showIn(events, value.events);
     if (atEnd) events.scrollTop = events.scrollHeight;
     clearTimeout(timer);
