@@ -74,8 +74,9 @@ def test_a_feature_is_talked_through_corrected_by_hand_and_built_while_the_call_
     assert desk.do("plan.build", id=plan, task="Build the plan.") == desk.entities("conversation")[1]["id"]
     assert not desk.evaluate("document.activeElement.closest('.permission') !== null")
 
-    desk.do("task.show")
-    desk.sees(f"$('.selected {ALLOW}')")
+    desk.press("ctrl+k")
+    desk.type("waiting for permission\n")
+    desk.sees(f"$('.selected {ALLOW}') && document.activeElement.matches('.selected footer textarea')")
     desk.evaluate(f"(allow => (allow.click(), allow.focus()))(document.querySelector('{ALLOW}'))")
     desk.press("Return")
     desk.reads(".call .phase", "Listening")

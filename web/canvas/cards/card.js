@@ -90,9 +90,14 @@ export class Card {
     );
   }
 
+  /** @returns {Element | undefined} The part that the keys scroll. */
+  get beingRead() {
+    return [...this.element.querySelectorAll(".scrolls")].find(({ clientHeight }) => clientHeight);
+  }
+
   /** @param {number} pages */
   scrollBy(pages) {
-    const part = [...this.element.querySelectorAll(".scrolls")].find(({ clientHeight }) => clientHeight);
+    const part = this.beingRead;
     if (part) part.scrollTop += pages * part.clientHeight;
   }
 

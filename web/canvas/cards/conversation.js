@@ -123,6 +123,11 @@ export class ConversationCard extends Card {
     this.keepPlace();
   }
 
+  /** What is to be allowed has to be read first. */
+  get beingRead() {
+    return this.permission.overflowing || super.beingRead;
+  }
+
   showPermission() {
     this.permission.show([...this.rows.values()].map((row) => row.asking).find(Boolean));
   }

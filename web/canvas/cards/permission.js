@@ -19,11 +19,20 @@ export class Permission {
     this.shown = "";
   }
 
+  /** The request's text, if there is more of it than shows. */
+  get overflowing() {
+    const text = this.element.querySelector(".scrolls");
+    return text && text.scrollHeight > text.clientHeight ? text : null;
+  }
+
   /** @param {Step | undefined} step */
   show(step) {
     const permission = (step && step.permission) || "";
     if (permission === this.shown) return;
     this.shown = permission;
+    // The keys stay with the card, but never on the next request's Allow.
+    const card = this.element.contains(document.activeElement) && this.element.parentElement;
+    if (card) card.focus();
     this.element.textContent = "";
     urge(this.element, Boolean(step));
     if (!step) return;
@@ -43,8 +52,10 @@ export class Permission {
   }
 }
 
-/** @param {Step} step Its difference may be far longer than what shows without scrolling. */
-function extent({ difference = "" }) {
+/** @param {Step} step Its difference or its command may be far longer than what shows without scrolling. */
+function extent({ command = "", difference = "" }) {
   const count = (/** @type {string} */ sign) => difference.split("\n").filter((line) => line[0] === sign).length;
-  return make("span", "about", difference && `Lines: ${count("+")} added, ${count("-")} removed`);
+  const lines = command.trim().split("\n").length;
+  const text = difference ? `Lines: ${count("+")} added, ${count("-")} removed` : lines > 1 ? `${lines} lines` : "";
+  return make("span", "about", text);
 }
