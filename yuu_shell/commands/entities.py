@@ -142,7 +142,8 @@ def add_entity_commands(commands: Commands, scene: Scene, view: View, notices: N
     def group(ids: list[str] | None = None, title: Title = "Group") -> str:
         """Draws a group around entities, by default the selected ones, and gives its id."""
         if not (entities := [entity for entity in scene.chosen(ids) if not entity.pinned]):
-            return create("group", title)
+            view.select([id := create("group", title)])
+            return id
         frame = Entity(new_id(), "group", *bounds(entities).grown(GAP), scene.bottom - 1, title)
         scene.edit([Put(frame)])
         view.select([frame.id])

@@ -23,7 +23,7 @@ export function addEditing(desk) {
       if (id) shell.run("entity.title", { id, title });
     });
     const group = board.shapes.get((await made).value);
-    if (group) line.standAt(namePlace(group));
+    if (group) line.follow(() => namePlace(group));
     else byId("stage").focus();
   });
   own.set("task.show", async () => (await shell.run("task.show")).error || desk.run("entity.open"));
@@ -40,7 +40,7 @@ export function addEditing(desk) {
     if (link && curve) {
       const { x, y } = along(curve, 0.5);
       const save = (/** @type {string} */ label) => shell.run("link.label", { id: link.id, label });
-      editLine("Label", link.label, save).standAt({ x: x - WIDTH / 2, y: y - 16 });
+      editLine("Label", link.label, save).follow(() => ({ x: x - WIDTH / 2, y: y - 16 }));
     } else if (shape && shape.written) {
       layer.edit(shape.id);
     } else if (shape && shape.kind === "file" && /\.(md|markdown|txt)$/i.test(shape.label)) {
@@ -49,7 +49,7 @@ export function addEditing(desk) {
         .then(({ error }) => error || requestAnimationFrame(() => layer.edit(shape.id)));
     } else if (shape) {
       const save = (/** @type {string} */ title) => shell.run("entity.title", { id: shape.id, title });
-      editLine("Name", shape.label, save).standAt(namePlace(shape));
+      editLine("Name", shape.label, save).follow(() => namePlace(shape));
     }
   });
 
@@ -89,11 +89,13 @@ function editLine(name, value, save) {
   document.body.append(input);
   input.focus();
   input.select();
-  return {
-    /** @param {Point} at */
-    standAt(at) {
-      const x = Math.max(8, Math.min(at.x, innerWidth - WIDTH - 8));
-      input.style.cssText = `left:${x}px;top:${Math.max(8, Math.min(at.y, innerHeight - 40))}px;width:${WIDTH}px`;
-    },
-  };
+
+  /** @param {() => Point} place Asked at each frame, since the camera may be on its way. */
+  function follow(place) {
+    const at = place();
+    const [x, y] = [Math.max(8, Math.min(at.x, innerWidth - WIDTH - 8)), Math.max(8, Math.min(at.y, innerHeight - 40))];
+    input.style.cssText = `left:${x}px;top:${y}px;width:${WIDTH}px`;
+    if (input.isConnected) requestAnimationFrame(() => follow(place));
+  }
+  return { follow };
 }
