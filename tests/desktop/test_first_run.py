@@ -41,8 +41,12 @@ def test_on_a_small_dark_desktop_it_fits_shows_its_keys_and_comes_back_where_it_
         desk.press("ctrl+p")
         desk.sees(f"!$('#world.moving') && {above('.plan', '.scratchpad')}")
 
-        desk.press("ctrl+shift+n")
+        with desk.stalled():
+            desk.press("ctrl+shift+n")
+            desk.type("Early\n")
         desk.sees(f"document.activeElement.closest('.text') && {above('.text', '.scratchpad')}")
+        desk.type("Late")
+        desk.until(lambda: desk.entities("text")[0]["text"] == "Early\nLate")
         desk.press("Escape")
 
         portal.set_dark(False)

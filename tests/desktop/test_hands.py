@@ -1,5 +1,4 @@
 import json
-import signal
 from contextlib import contextmanager
 
 import pytest
@@ -44,12 +43,9 @@ def test_cards_are_swept_aligned_grouped_carried_duplicated_and_all_undone(desk)
     from_palette(desk, "align top")
     desk.until(lambda: place(desk, b) == (-100, -200))
     # The name is typed before a busy shell has made the group.
-    desk.process.send_signal(signal.SIGSTOP)
-    try:
+    with desk.stalled():
         desk.press("Down", "ctrl+g")
         desk.type("Two\n")
-    finally:
-        desk.process.send_signal(signal.SIGCONT)
     [group] = desk.until(lambda: desk.entities("group"))
     desk.until(lambda: desk.entity(group["id"])["title"] == "Two")
     desk.sees("$('#dots:not([hidden])')")
@@ -91,11 +87,11 @@ def test_cards_text_and_pictures_cross_the_clipboard(desk):
     desk.click(420, 250)
     desk.press("ctrl+x")
     desk.until(lambda: not desk.entities("text"))
-    assert desk.screen.run("xclip", "-o", "-selection", "clipboard") == "Copy me"
     desk.point(840, 300)
     desk.press("ctrl+v")
     [copy] = desk.until(lambda: desk.entities("text"))
     assert (copy["text"], copy["x"], copy["width"]) == ("Copy me", 120, 160)
+    assert desk.screen.run("xclip", "-o", "-selection", "clipboard") == "Copy me"
 
     desk.copy("From elsewhere ✓".encode())
     desk.press("ctrl+v")

@@ -74,6 +74,15 @@ class Program:
         self._watcher.join()
         self.attach(ready=True)
 
+    @contextmanager
+    def stalled(self):
+        shell = psutil.Process(self.process.pid)
+        shell.suspend()
+        try:
+            yield
+        finally:
+            shell.resume()
+
     def attach(self, ready):
         address = self.home / f"{self.prefix}running.json"
         for _ in watchfiles.watch(self.home, watch_filter=None, step=1, rust_timeout=200, yield_on_timeout=True):

@@ -61,8 +61,17 @@ export function addEditing(desk) {
 
   /** @param {Partial<Point>} place */
   async function create(place) {
+    // It holds what is typed before a busy shell has made the note.
+    const early = make("textarea", "early");
+    early.addEventListener("keydown", (event) => event.key === "Escape" && byId("stage").focus());
+    document.body.append(early);
+    early.focus();
     const { value } = await shell.run("entity.create", place);
-    if (value) layer.edit(value);
+    const finished = document.activeElement !== early;
+    if (value || early.value) layer.edit(value || "scratchpad");
+    if (early.value) document.execCommand("insertText", false, early.value);
+    if (finished || document.activeElement === early) byId("stage").focus();
+    early.remove();
     return value;
   }
 }

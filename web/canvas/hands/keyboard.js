@@ -60,10 +60,10 @@ export function followKeyboard(desk) {
   addEventListener("keydown", (event) => {
     const bound = keys.command(event);
     const chord = bound && /^primary\+(?!enter)/.test(bound.name) && !EDITS.test(bound.name);
-    if (chord && within(event, "input.line")) {
+    if (chord && within(event, "input.line, .early")) {
       // The name is done with, and the key does what it does on the canvas.
       byId("stage").focus();
-    } else if (within(event, "dialog, input, .rewording")) {
+    } else if (within(event, "dialog, input, .rewording, .early")) {
       // Yuu's keys do nothing here, and a browser must not take them for its own.
       if (chord && !UNDOES.test(bound.name)) event.preventDefault();
       return;
