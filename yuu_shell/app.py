@@ -194,6 +194,9 @@ class App:
 
     def status(self) -> dict[str, Any]:
         pids = {"host": self.desktop.pid, "dictation": self._hearing.child.pid, "sidecar": self._agents.child.pid}
+        notices = [notice.text for notice in self.notices.current.values()]
+        if self._microphone.state == "failed" and self._microphone.problem not in notices:
+            notices.append(self._microphone.problem)
         return {
             "ready": self._ready(),
             "dictation": self._microphone.state,
@@ -204,8 +207,7 @@ class App:
             "canvas_url": self.pages.url,
             "dictation_url": self._hearing.url,
             "pids": {"shell": os.getpid(), **pids} | ({"browser": self._web.pid} if self._web.pid else {}),
-            "notices": [notice.text for notice in self.notices.current.values()]
-            + ([self._microphone.problem] if self._microphone.state == "failed" else []),
+            "notices": notices,
         }
 
     async def _serve(self) -> AppRunner:

@@ -82,15 +82,16 @@ def parser() -> argparse.ArgumentParser:
     where.add_argument("--browser", action="store_true", help="open the canvas in your browser")
     where.add_argument("--headless", action="store_true", help="run without a window, and print the canvas's address")
     _add_common_options(top)
-    top.set_defaults(run="launch:start", dev=False, json=False, models=None)
+    top.set_defaults(run="launch:start", parser=top, dev=False, json=False, models=None)
     commands = top.add_subparsers(metavar="COMMAND")
 
     def command(name: str, run: str, summary: str) -> argparse.ArgumentParser:
         one = commands.add_parser(
             name, help=summary, description=summary, epilog=_examples(name), formatter_class=top.formatter_class
         )
+        one.suggest_on_error = True
         _add_common_options(one)
-        one.set_defaults(run=run)
+        one.set_defaults(run=run, parser=one)
         return one
 
     ask = command("ask", "ask:ask", "send a thought as Enter would, and stream the reply")
@@ -103,7 +104,8 @@ def parser() -> argparse.ArgumentParser:
     events = command("events", "queries:events", "recent events as JSON lines, oldest first")
     events.add_argument("--follow", action="store_true", help="go on printing them as they happen")
     do = command("do", "queries:do", "run a command from the table, or list them")
-    do.add_argument("name", nargs="?", metavar="COMMAND").completer = _command_names  # type: ignore[attr-defined]
+    name = do.add_argument("name", nargs="?", metavar="COMMAND", help="such as undo; without one, all are listed")
+    name.completer = _command_names  # type: ignore[attr-defined]
     do.add_argument("arguments", nargs="?", default="{}", metavar="JSON", help="- reads it from standard input")
     bring = command("import", "queries:import_files", "add a JSON Canvas, notes, pictures or other files to the canvas")
     bring.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -139,7 +141,7 @@ def _run() -> int:
         argcomplete.autocomplete(arguments, always_complete_options=False)
     options, unknown = arguments.parse_known_args()
     if unknown:  # They may be the names of a stranger's files.
-        arguments.error(f"unrecognized arguments: {' '.join(map(repr, unknown))}")
+        options.parser.error(f"unrecognized arguments: {' '.join(map(repr, unknown))}")
     if options.models:
         os.environ["YUU_MODELS"] = str(Path(options.models).expanduser().absolute())
     for stream in (sys.stdin, sys.stdout, sys.stderr):
