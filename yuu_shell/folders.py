@@ -13,6 +13,8 @@ NATIVE_BRIDGE = _CARRIER / "native_bridge"
 ICON = PACKAGE / "window/icon.svg"
 # The packaged binary has this package in python/lib/python3.N/site-packages.
 BUNDLE = PACKAGE.parents[4] if (PACKAGE / "bundled").exists() else None
+# Dev mode has the one after each.
+DICTATION_PORT, CANVAS_PORT = 8090, 8092
 
 
 def downloads() -> Path:
@@ -46,9 +48,9 @@ class Home:
         self.servers = state / f"{own}servers.json"
         self.keys = state / f"{own}keys.json"
         self.sign_in = state / "copilot-sign-in.json"  # The one that dev mode shares.
-        self.dictation_port = 8091 if dev else 8090
+        self.dictation_port = DICTATION_PORT + dev
         # In a browser. It remembers that the microphone is allowed only for the same port.
-        self.canvas_port = 8093 if dev else 8092
+        self.canvas_port = CANVAS_PORT + dev
 
     @classmethod
     def find(cls, dev: bool) -> Home:

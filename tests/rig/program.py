@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 import threading
@@ -18,6 +19,15 @@ import watchfiles
 from yuu_shell.terminal.instance import Address, post
 
 YUU = [str(Path(sys.executable).with_name("yuu"))]
+
+
+@contextmanager
+def usual_ports_taken():
+    """A command whose usual ports are taken, and that port. The real ones come and go with other tests."""
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        port = squatter.getsockname()[1]
+        script = f"from yuu_shell import cli, folders; folders.DICTATION_PORT = folders.CANVAS_PORT = {port}"
+        yield [sys.executable, "-c", f"{script}; raise SystemExit(cli.main())"], port
 
 
 class Program:

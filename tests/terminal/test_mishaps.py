@@ -2,19 +2,17 @@
 
 import base64
 import json
-import socket
 import subprocess
 import sys
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
 import watchfiles
 
 from tests.rig.disks import small_disk
-from tests.rig.program import YUU, Program
+from tests.rig.program import YUU, Program, usual_ports_taken
 from yuu_shell.terminal.instance import post
 
 LONG = "More than the room that is left in a file's last block. " * 200
@@ -130,21 +128,17 @@ def test_a_clock_that_jumps_either_way_stops_nothing_and_the_last_conversation_s
 def test_of_two_starts_at_once_after_a_kill_one_runs_and_gets_past_its_taken_ports(yuu):
     (yuu.home / "running.lock").touch()
     (yuu.home / "running.json").write_text('{"port": 1, "secret": "old"}')
-    with ExitStack() as stack:
-        for port in (8090, 8092):
-            with suppress(OSError):
-                stack.enter_context(socket.create_server(("127.0.0.1", port)))
-        with ThreadPoolExecutor(2) as terminals:
-            starts = [terminals.submit(yuu.run, "--headless") for _ in range(2)]
-            try:
-                second = next(as_completed(starts, 60)).result()
-                with urllib.request.urlopen(second.stdout.strip()) as page:
-                    assert b"<title>Yuu" in page.read()
-            finally:
-                yuu.run("quit")
+    with usual_ports_taken() as (yuu.command, port), ThreadPoolExecutor(2) as terminals:
+        starts = [terminals.submit(yuu.run, "--headless") for _ in range(2)]
+        try:
+            second = next(as_completed(starts, 60)).result()
+            with urllib.request.urlopen(second.stdout.strip()) as page:
+                assert b"<title>Yuu" in page.read()
+        finally:
+            yuu.run("quit")
 
     assert (second.returncode, second.stderr) == (0, "Yuu is already running.\n")
-    assert ":8092" not in second.stdout
+    assert f":{port}/" not in second.stdout
     assert [start.result().returncode for start in starts] == [0, 0]
 
 

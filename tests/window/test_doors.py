@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from tests.rig.program import Program
+from tests.rig.program import Program, usual_ports_taken
 from yuu_shell.neighbours import is_another_user
 
 READ_SCENE = b'{"type": "readscene"}'
@@ -24,11 +24,8 @@ UPGRADE = {
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
     """Started while the usual dictation port is taken."""
-    with socket.socket() as squatter, Program(tmp_path_factory.mktemp("doors") / "home") as program:
-        with suppress(OSError):
-            squatter.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            squatter.bind(("127.0.0.1", 8090))
-            squatter.listen()
+    with usual_ports_taken() as (command, port), Program(tmp_path_factory.mktemp("doors") / "home", command) as program:
+        program.taken_port = port
         program.configure('[agent]\nbackend = "openai"\nmodel = "unused"\nbase_url = "http://127.0.0.1:9"')
         yield program.start("--headless")
 
@@ -73,7 +70,7 @@ def test_the_secret_is_in_no_command_line_environment_or_event(app):
 def test_dictation_takes_another_port_and_refuses_a_bad_offer(app):
     url = app.status()["dictation_url"]
 
-    assert urlsplit(url).port != 8090
+    assert urlsplit(url).port != app.taken_port
     assert knock(url, "/offer", b"not an offer") == 400
     assert knock(url, "/offer", b"x" * 100_000) == 413
 
