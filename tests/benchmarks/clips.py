@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import jiwer
 import numpy as np
-from faster_whisper import decode_audio
 from faster_whisper.vad import get_speech_timestamps
 from whisper_normalizer.english import EnglishTextNormalizer
+
+from yuu_shell.dictation.audio import read_frames
 
 
 class Clip(NamedTuple):
@@ -25,7 +26,7 @@ def read_clips(folder, language):
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     clips = []
     for row in (row for row in rows if row["language"] == language):
-        samples = decode_audio(str(folder / row["file"]))
+        samples = np.concatenate(list(read_frames(folder / row["file"], lambda *_: None)))
         spoken = get_speech_timestamps(samples, min_silence_duration_ms=100, speech_pad_ms=0)
         clips.append(Clip(row["file"], samples[: spoken[-1]["end"]], row["transcript"], spoken[0]["start"] / 16_000))
     return clips

@@ -18,7 +18,9 @@ from yuu_shell import threads
 from yuu_shell.dictation.audio import RATE
 from yuu_shell.runtimes.speech import QUICK, speech_model
 
-_PEER = """import sys, faster_whisper
+# faster-whisper 1.2.1 passes an option that PyAV 19 no longer has.
+_PEER = """import sys, av, faster_whisper
+av.open = lambda file, mode, metadata_errors, real=av.open: real(file, mode)
 model = faster_whisper.WhisperModel(sys.argv[1], compute_type="int8", cpu_threads=int(sys.argv[2]))
 for file in sys.argv[3:]:
     print("".join(segment.text for segment in model.transcribe(file)[0]))"""
