@@ -80,7 +80,8 @@ def run(options):
                 with new_page(desk.launch("--headless").status()["canvas_url"]) as page:
                     desk.until(lambda: desk.events("canvas.drawn"))
                     rows.append(yuu("Yuu, Chromium", page.evaluate))
-                for peer in PEERS:
+                # With more cards tldraw stalls so thoroughly that its page cannot be closed.
+                for peer in (peer for peer in PEERS if peer != "tldraw" or options.cards <= 2000):
                     with new_page(f"{address}/{peer}.html") as page:
                         evaluate = functools.partial(_evaluate, page, options.patience)
                         try:
