@@ -32,4 +32,6 @@ def working_canvas(topics, seed):
             text = f"## {prose(4)}\n{prose(40)}"
             scene.entities.append(Entity(id, "text", x + 560 + n % 4 * 280, y + n // 4 * 200, 240, 160, 1, text=text))
         scene.links.extend(Link(f"link-{id}", id, chance.choice([talk, notes[0]]), prose(2)) for id in notes[4:])
+    # The word that is searched for, which a small canvas could lack.
+    scene.entities.append(Entity("sought", "text", 0, -300, 240, 160, text="The harbour"))
     return scene
