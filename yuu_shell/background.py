@@ -27,3 +27,10 @@ class Signal(asyncio.Event):
     def send(self) -> None:
         self.set()
         self.clear()
+
+
+async def joined[Result](task: asyncio.Future[Result]) -> Result:
+    """Waits for a task that goes on if the waiter is cancelled. `asyncio.shield` would log its failure as a bug."""
+    if not task.done():
+        await asyncio.wait([task])
+    return task.result()

@@ -8,7 +8,7 @@ from typing import IO
 
 import psutil
 
-from yuu_shell.background import in_background
+from yuu_shell.background import in_background, joined
 from yuu_shell.browsing.devtools import DevTools, Fields
 from yuu_shell.browsing.launching import launch
 from yuu_shell.browsing.page import Tasks
@@ -30,7 +30,7 @@ class Browser:
 
     async def open(self) -> tuple[str, str]:
         """A blank page's target and session."""
-        await asyncio.shield(self._rules)
+        await joined(self._rules)
         async with self._opening:
             target = (await self.devtools.call("Target.createTarget", url="about:blank"))["targetId"]
             session = await self._session_of(target)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from yuu_shell.background import in_background
+from yuu_shell.background import in_background, joined
 from yuu_shell.notices import Notices
 from yuu_shell.orchestrator.wording import subject_words
 from yuu_shell.problem import Problem
@@ -64,10 +64,10 @@ class Relevance:
 
     async def know(self, topics: Sequence[Topic]) -> None:
         if topics:
-            await asyncio.shield(self._loading or self.load())
+            await joined(self._loading or self.load())
             self.learn(topics)
         if self._learning:
-            await asyncio.shield(self._learning)
+            await joined(self._learning)
 
     def nearness(self, text: str, topic: Topic) -> list[float] | None:
         """To each of its passages, once they are known."""

@@ -11,6 +11,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from yuu_shell.background import joined
 from yuu_shell.credentials import Credential
 from yuu_shell.folders import Home
 from yuu_shell.problem import Problem
@@ -83,7 +84,7 @@ class Backend(ABC):
         """Starts, and says `Ready`, unless it is running. So one that died or failed to start is tried again."""
         if not self._starting or (self._starting.done() and not (self._started() and self._alive())):
             self._starting = asyncio.create_task(self._restart())
-        await asyncio.shield(self._starting)
+        await joined(self._starting)
 
     async def death(self) -> None:
         """Returns when a process that it runs on has died, and is due to be started again."""

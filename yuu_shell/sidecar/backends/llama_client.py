@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
+from yuu_shell.background import joined
 from yuu_shell.sidecar.abilities import LOCAL_SLOTS
 from yuu_shell.sidecar.backends import chat_completions
 from yuu_shell.sidecar.backends.backend import Request
@@ -136,7 +137,7 @@ class LlamaClient:
         self._piece = asyncio.create_task(self._post("completion", prompt=slot.tokens, n_predict=0, id_slot=slot.id))
         # Whoever wanted it may be gone by the time that it fails.
         self._piece.add_done_callback(lambda piece: piece.cancelled() or piece.exception())
-        await asyncio.shield(self._piece)
+        await joined(self._piece)
 
     async def _post(self, path: str, **fields: Any) -> Any:
         with explained(self._faults):
